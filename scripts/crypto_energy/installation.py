@@ -3,12 +3,12 @@
 
 import functools
 import importlib.metadata
-import os
 import re
 import subprocess
 from pathlib import Path
 
 from .errors import Error
+from .processes import copy_environment
 
 _PACKAGE = Path(__file__).resolve().parent
 NATIVE = _PACKAGE / "native"
@@ -38,7 +38,7 @@ def check_libraries(program: Path) -> None:
     # With this variable the dynamic loader lists the libraries, and does not start the program.
     listing = subprocess.run(
         [program],
-        env={**os.environ, "LD_TRACE_LOADED_OBJECTS": "1"},
+        env={**copy_environment(), "LD_TRACE_LOADED_OBJECTS": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -66,7 +66,9 @@ class Processes:
         started = time.monotonic()
         pipe = subprocess.PIPE
         try:
-            child = subprocess.Popen(command, cwd=cwd, stdin=pipe, stdout=pipe, stderr=pipe)
+            child = subprocess.Popen(
+                command, cwd=cwd, env=copy_environment(), stdin=pipe, stdout=pipe, stderr=pipe
+            )
         except (OSError, ValueError) as error:
             raise RunError(f"{command[0]} cannot be started: {error}") from None
         with child:
@@ -92,6 +94,14 @@ class Processes:
             self._stopped = True
             for child in self._running:
                 child.kill()
+
+
+def copy_environment() -> dict[str, str]:
+    """A child's variables, safe from a thread that changes ours, as importing NumPy does.
+
+    A child that inherits them instead may read freed memory, and fail with "Bad address".
+    """
+    return {name: value for name in os.environ if (value := os.environ.get(name)) is not None}
 
 
 def count_cores() -> int:
