@@ -2,6 +2,7 @@
 """crypto-energy sweep: run a study, and write its tables and report."""
 
 import argparse
+import os
 import sys
 from collections import Counter
 from contextlib import nullcontext
@@ -25,6 +26,8 @@ def main(arguments: list[str]) -> int:
         return 0
 
     out = options.out or Path(f"{options.study.stem}-results")
+    # The runs have the cores. NumPy's threads would spin, and keep the report from forking.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Dask imports NumPy too, which two threads must not do at once.
     with nullcontext() if execution.scheduler else outputs.loading_libraries():
         finished = run_study(study, out, execution)

@@ -3,8 +3,9 @@
 
 import base64
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import FigureCanvasPdf
 from matplotlib.figure import Figure
 
-from .. import files
+from .. import files, forking
 from ..errors import Error
 from .page import Html, tag
 
@@ -48,26 +49,49 @@ def paper_style() -> AbstractContextManager[None]:
     return matplotlib.rc_context(settings | _STYLE)
 
 
-def publish(figure: Figure, out: Path, name: str, caption: str) -> Html:
-    """Write out/figures/NAME.pdf and .png, and return an element that holds the same PNG."""
-    pdf, png = io.BytesIO(), io.BytesIO()
-    quickly = {"compress_level": 3}
-    agg: Any = FigureCanvasAgg(figure)
-    agg.print_png(png, metadata={"Software": None}, pil_kwargs=quickly)
-    # Figure.savefig would do the same, but may lay the figure out once more.
-    vector: Any = FigureCanvasPdf(figure)
-    vector.print_pdf(pdf, metadata={"CreationDate": None})
-    files.make_folder(out / FOLDER)
-    files.write_whole(out / FOLDER / f"{name}.pdf", pdf.getvalue())
-    files.write_whole(out / FOLDER / f"{name}.png", png.getvalue())
+@dataclass(frozen=True)
+class Drawing:
+    name: str
+    figure: Figure
+    caption: str
 
-    source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+
+def publish(drawings: Sequence[Drawing], out: Path) -> list[Html]:
+    """Write out/figures/NAME.pdf and .png, and return elements that hold the same PNGs."""
+    with forking.meanwhile(lambda: [_to_pdf(each.figure) for each in drawings]) as wait_for_pdfs:
+        pngs = [_to_png(each.figure) for each in drawings]
+        pdfs = wait_for_pdfs()
+    return [_save(*each, out) for each in zip(drawings, pdfs, pngs, strict=True)]
+
+
+def _to_png(figure: Figure) -> bytes:
+    png = io.BytesIO()
+    # Figure.savefig would do the same, but may lay the figure out once more.
+    canvas: Any = FigureCanvasAgg(figure)
+    canvas.print_png(png, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    return png.getvalue()
+
+
+def _to_pdf(figure: Figure) -> bytes:
+    pdf = io.BytesIO()
+    canvas: Any = FigureCanvasPdf(figure)
+    canvas.print_pdf(pdf, metadata={"CreationDate": None})
+    return pdf.getvalue()
+
+
+def _save(drawing: Drawing, pdf: bytes, png: bytes, out: Path) -> Html:
+    name, caption = drawing.name, drawing.caption
+    files.make_folder(out / FOLDER)
+    files.write_whole(out / FOLDER / f"{name}.pdf", pdf)
+    files.write_whole(out / FOLDER / f"{name}.png", png)
+
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
     links = ((" ", tag("a", end.upper(), href=f"{FOLDER}/{name}.{end}")) for end in ("pdf", "png"))
     return tag(
         "figure",
         tag("img", src=source, alt=caption.partition(". ")[0]),
         tag("figcaption", caption, links),
-        style=f"width: {figure.get_figwidth() * _SCREEN_PX_PER_INCH:.0f}px",
+        style=f"width: {drawing.figure.get_figwidth() * _SCREEN_PX_PER_INCH:.0f}px",
     )
 
 

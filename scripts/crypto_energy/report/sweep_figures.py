@@ -33,9 +33,10 @@ def write(findings: Findings, out: Path) -> list[Html]:
     """Save the figures, remove those of an earlier study, and return them for the page."""
     with figures.paper_style():
         drawn = _draw_costs(findings) if findings.compared else _draw_own(findings)
-        shown = {name: figures.publish(figure, out, name, text) for name, figure, text in drawn}
-    figures.remove(out, (name for name in _NAMES if name not in shown))
-    return list(shown.values())
+        drawings = [figures.Drawing(*each) for each in drawn]
+        shown = figures.publish(drawings, out)
+    figures.remove(out, set(_NAMES) - {drawing.name for drawing in drawings})
+    return shown
 
 
 class _Labels:

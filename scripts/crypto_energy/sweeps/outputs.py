@@ -2,9 +2,10 @@
 """The files that show a finished study."""
 
 import importlib
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from .. import files
@@ -22,7 +23,10 @@ def loading_libraries() -> Iterator[None]:
 
     An import that fails here fails again in `write`, which reports it.
     """
-    with ThreadPoolExecutor(1) as loader:
+    with ExitStack() as stack, ThreadPoolExecutor(1) as loader:
+        # Or each system call that prepares a run would then wait 5 ms for the loader's turn to end.
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(0.0002)
         for module in ("scipy.special", "..report.sweep"):
             loader.submit(importlib.import_module, module, __package__)
         yield

@@ -77,7 +77,7 @@ def _paper(comparison: Comparison, out: Path) -> Html:
         tag("p", paper.method),
         _findings(evidence.findings),
         tag("h3", "Published beside simulated"),
-        tag("div", list(_plots(comparison, out)), class_="figures"),
+        tag("div", figures.publish(list(_draw(comparison)), out), class_="figures"),
         tag("p"),
         _rows(evidence.rows),
         map(_listing, evidence.listings),
@@ -139,7 +139,7 @@ def _warnings(warnings: Sequence[str]) -> Html:
     return tag("details", summary, tag("ul", (tag("li", line) for line in warnings)), class_="note")
 
 
-def _plots(comparison: Comparison, out: Path) -> Iterator[Html]:
+def _draw(comparison: Comparison) -> Iterator[figures.Drawing]:
     def name(words: str) -> str:
         return f"{comparison.paper.name}-{re.sub('[^a-z0-9]+', '-', words.lower()).strip('-')}"
 
@@ -149,8 +149,8 @@ def _plots(comparison: Comparison, out: Path) -> Iterator[Html]:
         caption = f"{quantity[0].upper()}{quantity[1:]}."
         if len(own) > plots.MAX_LABELLED_ROWS:
             caption += " On the line, the two figures agree."
-            yield figures.publish(plots.parity(own), out, name(quantity), caption)
+            yield figures.Drawing(name(quantity), plots.parity(own), caption)
         elif len(own) > 1:
-            yield figures.publish(plots.labelled(own), out, name(quantity), caption)
+            yield figures.Drawing(name(quantity), plots.labelled(own), caption)
     for curves in comparison.evidence.curves:
-        yield figures.publish(plots.lines(curves), out, name(curves.name), curves.caption)
+        yield figures.Drawing(name(curves.name), plots.lines(curves), curves.caption)
