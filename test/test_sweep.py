@@ -160,7 +160,9 @@ def test_an_interrupted_sweep_goes_on_with_nothing_lost_or_repeated(
     monkeypatch.setenv("CRYPTO_ENERGY_PROGRAM", str(wrapper))
     (tmp_path / "s.toml").write_text("runs = 8\n[options]\nsize = 1000")
     arguments = ["sweep", "s.toml", "--out=out", "--jobs=2"]
-    with subprocess.Popen([*COMMAND, *arguments], start_new_session=True) as sweep:
+    # A shell starts a background job with SIGINT ignored, and the tests may be one.
+    interruptible = ["env", "--default-signal=INT", *COMMAND]
+    with subprocess.Popen([*interruptible, *arguments], start_new_session=True) as sweep:
         try:
             wait_until(lambda: len(stored(tmp_path / "out")) == 4)
             assert "another sweep is writing" in command(*arguments).stderr
