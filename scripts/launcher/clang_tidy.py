@@ -31,16 +31,15 @@ def check(files: list[Path], tree: Tree) -> bool:
     units = [file for file in files if file.suffix == ".cc" or file not in covered]
     setup = f"{run_quietly([_PROGRAM, '--version'])}{_FLAGS}{(ROOT / '.clang-tidy').read_text()}"
     _CACHE.mkdir(parents=True, exist_ok=True)
-    precompiled = _precompile()
+    stamps = {file: _CACHE / _digest(setup, inputs[file]) for file in units}
+    units = [file for file in units if not stamps[file].exists()]
+    precompiled = _precompile() if units else []
 
     def findings(file: Path) -> str:
-        passed = _CACHE / _digest(setup, inputs[file])
-        if passed.exists():
-            return ""
         flags = ["-xc++", *_FLAGS, *precompiled, *(f"-I{folder}" for folder in folders)]
         result = capture([_PROGRAM, "--quiet", file, "--", *flags])
         if result.returncode == 0:
-            passed.touch()
+            stamps[file].touch()
             return ""
         report = result.stdout or f"{file}: exit status {result.returncode}\n"
         return report.replace(str(tree.path), str(ROOT))
