@@ -51,9 +51,11 @@ foreach(target libcrypto-energy-obj libcrypto-energy crypto-energy)
   endif()
 endforeach()
 
-# The library calls its own functions directly, which is faster.
-foreach(target libcrypto-energy crypto-energy)
+# The library calls its own functions directly, and those of others without a
+# stub, which is faster.
+foreach(target libcrypto-energy-obj libcrypto-energy crypto-energy)
   if(TARGET ${target} AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_compile_options(${target} PRIVATE -fno-plt)
     target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
   endif()
 endforeach()

@@ -90,10 +90,11 @@ EnergyLedger::GetPowerW(MeterId meter)
 }
 
 double
-EnergyLedger::GetPeakPowerW(MeterId meter)
+EnergyLedger::GetPeakPowerW(MeterId meter) const
 {
     const Meter& read = m_meters[meter];
-    return read.interposedUntil > m_settled ? std::max(GetPowerW(meter), read.watts) : read.watts;
+    return read.interposedUntil > m_settled ? std::max(read.interposed.watts, read.watts)
+                                            : read.watts;
 }
 
 double
@@ -121,16 +122,15 @@ EnergyLedger::GetAccount()
 EnergyLedger::Charge
 EnergyLedger::Resolve(const Draw& draw)
 {
-    size_t row = 0;
-    while (row < m_rows.size() && !(m_rows[row].key == draw.key))
+    static_assert(COMBINATION_COUNT <= UINT8_MAX);
+    auto& row =
+        m_rowOf.at(GetCombinationIndex(draw.key.component, draw.key.layer, draw.key.activity));
+    if (!row)
     {
-        ++row;
-    }
-    if (row == m_rows.size())
-    {
+        row = static_cast<uint8_t>(m_rows.size());
         m_rows.push_back({draw.key});
     }
-    return {row, draw.watts};
+    return {*row, draw.watts};
 }
 
 void

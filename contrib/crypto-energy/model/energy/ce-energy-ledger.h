@@ -10,6 +10,7 @@
 #include "ns3/traced-callback.h"
 
 #include <array>
+#include <optional>
 
 namespace ns3::cryptoenergy
 {
@@ -62,7 +63,7 @@ class EnergyLedger : public Object
     double GetPowerW(MeterId meter);
 
     /// \return the most watts that \p meter will draw unless it is set again
-    double GetPeakPowerW(MeterId meter);
+    double GetPeakPowerW(MeterId meter) const;
 
     /// \return the watts that the node would draw now with nothing to do
     double GetRestingW() const;
@@ -97,6 +98,7 @@ class EnergyLedger : public Object
 
     std::vector<Meter> m_meters;
     std::vector<LedgerRow> m_rows;
+    std::array<std::optional<uint8_t>, COMBINATION_COUNT> m_rowOf{}; ///< by GetCombinationIndex
     double m_restingJ{0};
     int64_t m_settled; ///< in ticks, as converting a Time to seconds is slow
     double m_secondsPerTick;

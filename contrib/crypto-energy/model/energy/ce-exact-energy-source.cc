@@ -146,6 +146,16 @@ ExactEnergySource::AddMeteredModel(Ptr<MeteredEnergyModel> model)
 }
 
 void
+ExactEnergySource::BeginChange()
+{
+    // Without a harvest the loss is a plain sum, which can wait until it is needed.
+    if (m_otherW != 0)
+    {
+        Settle();
+    }
+}
+
+void
 ExactEnergySource::Settle()
 {
     const Time now = Simulator::Now();
@@ -186,6 +196,7 @@ ExactEnergySource::Predict()
     {
         return;
     }
+    Settle();
     m_checkW = approachW;
     const double exact = std::max(GetMarginJ(), 0.0) / approachW * Seconds(1).GetDouble();
     const double ticks = m_depleted ? std::max(std::ceil(exact), 1.0) : std::floor(exact);

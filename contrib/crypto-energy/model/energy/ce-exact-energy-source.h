@@ -48,6 +48,8 @@ class ExactEnergySource : public stockenergy::EnergySource
     friend class MeteredEnergyModel;
 
     void AddMeteredModel(Ptr<MeteredEnergyModel> model);
+    /// Call before a metered model changes its power.
+    void BeginChange();
     /// Bill the time since the last call.
     void Settle();
     /// Take the power of stock models and harvesters as it is from now on.

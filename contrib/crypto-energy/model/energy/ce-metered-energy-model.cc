@@ -178,7 +178,7 @@ MeteredEnergyModel::BeginChange()
 {
     if (m_exactSource)
     {
-        m_exactSource->Settle();
+        m_exactSource->BeginChange();
     }
     else if (m_source)
     {

@@ -101,7 +101,8 @@ RadioEnergyModel::UpdateDraws()
     }
     else
     {
-        SetDraws({GetDraw(m_state)}, m_restsAsleep ? m_sleepW : m_idleW);
+        m_draws = {GetDraw(m_state)};
+        SetDraws(m_draws, m_restsAsleep ? m_sleepW : m_idleW);
     }
     if (const Time left = m_passingUntil - Simulator::Now(); left.IsStrictlyPositive())
     {

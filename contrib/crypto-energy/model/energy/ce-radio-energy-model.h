@@ -58,6 +58,7 @@ class RadioEnergyModel : public MeteredEnergyModel
     State m_state{State::Idle};
     State m_passingState{State::Idle};
     Time m_passingUntil;
+    std::vector<EnergyLedger::Draw> m_draws; ///< kept to spare an allocation for each frame
 };
 
 } // namespace ns3::cryptoenergy

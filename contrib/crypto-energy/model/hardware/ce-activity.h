@@ -20,7 +20,7 @@ enum class Component : uint8_t
 };
 
 /// How many values Component has.
-constexpr size_t COMPONENT_COUNT = 4;
+constexpr size_t COMPONENT_COUNT = static_cast<size_t>(Component::Accelerator) + 1;
 
 /// The protocol layer on whose behalf the power is drawn.
 enum class Layer : uint8_t
@@ -31,6 +31,9 @@ enum class Layer : uint8_t
     Link,
     None,
 };
+
+/// How many values Layer has.
+constexpr size_t LAYER_COUNT = static_cast<size_t>(Layer::None) + 1;
 
 /// What a component is doing.
 enum class Activity : uint8_t
@@ -48,6 +51,20 @@ enum class Activity : uint8_t
     Idle,
     Sleep,
 };
+
+/// How many values Activity has.
+constexpr size_t ACTIVITY_COUNT = static_cast<size_t>(Activity::Sleep) + 1;
+
+/// How many ways there are to combine a Component, a Layer and an Activity.
+constexpr size_t COMBINATION_COUNT = COMPONENT_COUNT * LAYER_COUNT * ACTIVITY_COUNT;
+
+/// \return the place of this combination in a table of COMBINATION_COUNT entries
+constexpr size_t
+GetCombinationIndex(Component component, Layer layer, Activity activity)
+{
+    const size_t outer = static_cast<size_t>(component) * LAYER_COUNT + static_cast<size_t>(layer);
+    return outer * ACTIVITY_COUNT + static_cast<size_t>(activity);
+}
 
 /// \return the name in results and profiles
 std::string_view ToString(Component component);

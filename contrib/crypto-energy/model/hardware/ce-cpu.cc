@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ns3::cryptoenergy
 {
@@ -115,11 +116,16 @@ Cpu::Submit(Layer layer, WorkList work, std::function<void()> done)
         work.emplace_back();
     }
 
-    JobList fresh(1);
-    fresh.front().layer = layer;
-    fresh.front().work = std::move(work);
-    fresh.front().done = std::move(done);
-    Enqueue(fresh, fresh.begin());
+    if (m_spare.empty())
+    {
+        m_spare.emplace_back();
+    }
+    const auto job = m_spare.begin();
+    job->layer = layer;
+    job->work = std::move(work);
+    job->done = std::move(done);
+    job->step = 0;
+    Enqueue(m_spare, job);
     if (!m_finishing)
     {
         Dispatch();
@@ -263,9 +269,14 @@ Cpu::Finish(Unit* unit, JobList::iterator job)
     {
         Enqueue(finished, job);
     }
-    else if (job->done)
+    else
     {
-        job->done();
+        const auto done = std::exchange(job->done, nullptr);
+        m_spare.splice(m_spare.begin(), finished);
+        if (done)
+        {
+            done();
+        }
     }
     m_finishing = false;
     Dispatch();
@@ -275,7 +286,7 @@ Time
 Cpu::Quantize(Layer layer, const Work& work)
 {
     // Carrying the remainder over keeps the sum right, even for jobs shorter than a tick.
-    double& owed = m_owedTicks[{work.unit, layer, work.activity}];
+    double& owed = m_owedTicks.at(GetCombinationIndex(work.unit, layer, work.activity));
     const double exact = work.cycles * m_ticksPerCycle + owed;
     const double ticks = std::floor(exact + 0.5);
     owed = exact - ticks;

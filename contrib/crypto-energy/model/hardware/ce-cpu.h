@@ -116,12 +116,13 @@ class Cpu : public Object
     CostModel m_costs;
     Unit m_cores;
     Unit m_accelerator;
+    JobList m_spare; ///< finished jobs, whose memory serves again
     bool m_powered{true};
     bool m_sleepWhenIdle{false};
     bool m_finishing{false}; ///< a job's callback is running, and Dispatch follows it
     double m_ticksPerCycle;
     /// The fraction of a tick that rounding owes each row of the ledger.
-    std::map<std::tuple<Component, Layer, Activity>, double> m_owedTicks;
+    std::array<double, COMBINATION_COUNT> m_owedTicks{};
     TracedCallback<> m_loadChanged;
     TracedCallback<Layer, Activity, Time> m_workDone;
 };

@@ -36,7 +36,7 @@ class IpBinding
         std::function<void(IpBinding&, Ptr<Packet>)> outbound;
         /// A reassembled packet of ESP, AH or IPComp for this node.
         std::function<void(Ptr<Packet>, Ptr<NetDevice>)> inbound;
-        /// Whether this packet may go to TCP or UDP, or be forwarded.
+        /// Whether this packet may go to TCP or UDP, or be forwarded. An injected one always may.
         std::function<bool(Ptr<const Packet>)> admit;
     };
 

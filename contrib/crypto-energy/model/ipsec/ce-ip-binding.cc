@@ -28,9 +28,13 @@ Assemble(const Packet& payload, const IpHeader& header)
 class Receiver : public IpL4Protocol
 {
   public:
-    Receiver(uint8_t number, IpBinding::Hooks hooks, Ptr<IpL4Protocol> guarded)
+    Receiver(uint8_t number,
+             IpBinding::Hooks hooks,
+             const bool& injecting,
+             Ptr<IpL4Protocol> guarded)
         : m_number(number),
           m_hooks(std::move(hooks)),
+          m_injecting(injecting),
           m_guarded(guarded)
     {
     }
@@ -76,18 +80,23 @@ class Receiver : public IpL4Protocol
     template <typename Family, typename Interface>
     RxStatus Take(Ptr<Packet> payload, const typename Family::IpHeader& header, Ptr<Interface> from)
     {
-        const auto packet =
-            Assemble(*payload, Family::Reassembled(header, m_number, payload->GetSize()));
-        if (m_guarded)
+        const auto assemble = [&] {
+            return Assemble(*payload, Family::Reassembled(header, m_number, payload->GetSize()));
+        };
+        if (!m_guarded)
         {
-            return m_hooks.admit(packet) ? m_guarded->Receive(payload, header, from) : RX_OK;
+            m_hooks.inbound(assemble(), from->GetDevice());
         }
-        m_hooks.inbound(packet, from->GetDevice());
+        else if (m_injecting || m_hooks.admit(assemble()))
+        {
+            return m_guarded->Receive(payload, header, from);
+        }
         return RX_OK;
     }
 
     uint8_t m_number;
     IpBinding::Hooks m_hooks;
+    const bool& m_injecting;
     Ptr<IpL4Protocol> m_guarded;
 };
 
@@ -116,14 +125,16 @@ class Binding : public IpBinding
         for (uint8_t number : {ESP, AH, IPCOMP})
         {
             Family::Free(*node, number);
-            m_ip->Insert(CreateObject<Receiver>(number, m_hooks, nullptr));
+            m_ip->Insert(CreateObject<Receiver>(number, m_hooks, m_injecting, nullptr));
         }
         // A protocol for one interface takes precedence over the node's. The first is loopback.
         for (uint8_t number : {TcpL4Protocol::PROT_NUMBER, UdpL4Protocol::PROT_NUMBER})
         {
             for (uint32_t i = 1; i < m_ip->GetNInterfaces(); ++i)
             {
-                m_ip->Insert(CreateObject<Receiver>(number, m_hooks, m_ip->GetProtocol(number)), i);
+                m_ip->Insert(
+                    CreateObject<Receiver>(number, m_hooks, m_injecting, m_ip->GetProtocol(number)),
+                    i);
             }
         }
 
@@ -155,12 +166,14 @@ class Binding : public IpBinding
 
     void Inject(Ptr<Packet> packet, Ptr<NetDevice> device) override
     {
+        m_injecting = true;
         m_ip->Receive(device,
                       packet,
                       Family::Protocol::PROT_NUMBER,
                       device->GetBroadcast(),
                       device->GetAddress(),
                       NetDevice::PACKET_HOST);
+        m_injecting = false;
     }
 
   private:
@@ -234,7 +247,7 @@ class Binding : public IpBinding
             return false;
         }
         const auto packet = Assemble(*payload, header);
-        if (!m_hooks.admit(packet))
+        if (!m_injecting && !m_hooks.admit(packet))
         {
             return true;
         }
@@ -308,7 +321,8 @@ class Binding : public IpBinding
     Ptr<typename Family::Protocol> m_ip;
     Hooks m_hooks;
     Ptr<VirtualNetDevice> m_device;
-    bool m_asking{false}; ///< the other routing protocols are being asked
+    bool m_injecting{false}; ///< the packet that IP is handling has come from Inject
+    bool m_asking{false};    ///< the other routing protocols are being asked
 };
 
 } // namespace

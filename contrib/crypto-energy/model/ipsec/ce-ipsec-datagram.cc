@@ -86,7 +86,7 @@ GetChecksum(ByteView header)
     uint64_t sum = 0;
     for (size_t offset = 0; offset < header.size(); offset += 2)
     {
-        sum += ReadBigEndian(header.Sub(offset, 2));
+        sum += header[offset] << 8 | header[offset + 1];
         sum = (sum & 0xffff) + (sum >> 16);
     }
     return static_cast<uint16_t>(~sum);
@@ -252,7 +252,9 @@ IpDatagram::GetImmutableHeader() const
 Bytes
 IpDatagram::Serialize() const
 {
-    Bytes bytes = m_header;
+    Bytes bytes;
+    bytes.reserve(GetSize());
+    Append(bytes, m_header);
     Append(bytes, m_payload);
     return bytes;
 }

@@ -32,15 +32,15 @@ EspLayout::GetFramingSize() const
 
 EspLayer::EspLayer(const IpsecAssociationConfig& config, CostModel& costs)
     : m_layout(config.suite),
-      m_cipherInfo(config.suite.espCipher),
-      m_costs(costs),
       m_sequence(config.spi)
 {
-    if (m_cipherInfo)
+    if (const CipherInfo* cipher = config.suite.espCipher)
     {
         const ByteView key = config.espKey;
-        m_cipher = m_cipherInfo->create(key.Sub(0, m_cipherInfo->keySize));
-        m_salt = key.Sub(m_cipherInfo->keySize).Copy();
+        m_cipher = cipher->create(key.Sub(0, cipher->keySize));
+        m_salt = key.Sub(cipher->keySize).Copy();
+        m_encrypting.emplace(costs, *cipher, Activity::Encrypt);
+        m_decrypting.emplace(costs, *cipher, Activity::Decrypt);
     }
     if (config.suite.espMac)
     {
@@ -63,15 +63,16 @@ EspLayer::Protect(IpDatagram& datagram, WorkList& work)
     {
         return DropReason::NoKey;
     }
-    Bytes esp = *header;
     const Bytes padded = Pad(datagram);
+    Bytes esp;
+    esp.reserve(m_layout.GetFramingSize() + padded.size());
+    Append(esp, *header);
     if (m_cipher)
     {
         const Bytes iv = MakeIv(*header);
         Append(esp, iv);
         Append(esp, m_cipher->Encrypt(MakeNonce(iv), *header, padded));
-        work.push_back(m_costs.Get(m_cipherInfo->name, Activity::Encrypt)(padded.size()));
-        m_costs.NoteMemory(Layer::Ipsec, *m_cipherInfo, Activity::Encrypt, padded.size(), 0);
+        m_encrypting->Charge(padded.size(), work);
     }
     else
     {
@@ -114,8 +115,7 @@ EspLayer::Unprotect(IpDatagram& datagram, WorkList& work)
     auto padded = m_cipher ? m_cipher->Decrypt(MakeNonce(iv), header, sealed) : sealed.Copy();
     if (m_cipher)
     {
-        work.push_back(m_costs.Get(m_cipherInfo->name, Activity::Decrypt)(paddedSize));
-        m_costs.NoteMemory(Layer::Ipsec, *m_cipherInfo, Activity::Decrypt, 0, paddedSize);
+        m_decrypting->Charge(paddedSize, work);
     }
     if (!padded)
     {

@@ -58,10 +58,10 @@ class EspLayer : public IpsecLayer
     static Verdict Unpad(Bytes padded, IpDatagram& datagram);
 
     EspLayout m_layout;
-    const CipherInfo* m_cipherInfo;
-    CostModel& m_costs;
     IpsecSequence m_sequence;
     std::unique_ptr<Cipher> m_cipher; ///< null for NULL encryption
+    std::optional<IpsecCost> m_encrypting;
+    std::optional<IpsecCost> m_decrypting;
     std::optional<IpsecMac> m_mac;
     Bytes m_salt;
     Bytes m_nextIv; ///< from SetNext; else empty

@@ -64,10 +64,29 @@ IpsecSequence::Accept(ByteView fields)
     m_window.Accept(ReadSequence(fields));
 }
 
+IpsecCost::IpsecCost(CostModel& costs, const AlgorithmInfo& algorithm, Activity activity)
+    : m_costs(costs),
+      m_algorithm(algorithm),
+      m_activity(activity)
+{
+}
+
+void
+IpsecCost::Charge(size_t bytes, WorkList& work)
+{
+    if (!m_function || bytes > m_mostBytes)
+    {
+        m_function = &m_costs.Get(m_algorithm.name, m_activity);
+        m_costs.NoteMemory(Layer::Ipsec, m_algorithm, m_activity, bytes, bytes);
+        m_mostBytes = bytes;
+    }
+    work.push_back((*m_function)(bytes));
+}
+
 IpsecMac::IpsecMac(const MacInfo& info, ByteView key, CostModel& costs)
     : m_info(info),
       m_mac(info.create(key)),
-      m_costs(costs)
+      m_cost(costs, info, Activity::Authenticate)
 {
 }
 
@@ -86,8 +105,7 @@ IpsecMac::GetIcvSize() const
 Bytes
 IpsecMac::Compute(ByteView message, WorkList& work)
 {
-    work.push_back(m_costs.Get(m_info.name, Activity::Authenticate)(message.size()));
-    m_costs.NoteMemory(Layer::Ipsec, m_info, Activity::Authenticate, message.size(), 0);
+    m_cost.Charge(message.size(), work);
     Bytes icv = m_mac->Compute(message);
     icv.resize(GetIcvSize());
     return icv;

@@ -56,6 +56,23 @@ class IpsecSequence
     ReplayWindow m_window;
 };
 
+/// What a cipher or a MAC costs in one direction. The profile is first asked when a packet comes.
+class IpsecCost
+{
+  public:
+    IpsecCost(CostModel& costs, const AlgorithmInfo& algorithm, Activity activity);
+
+    /// Append the work for \p bytes to \p work, and note the memory that it needs.
+    void Charge(size_t bytes, WorkList& work);
+
+  private:
+    CostModel& m_costs;
+    const AlgorithmInfo& m_algorithm;
+    Activity m_activity;
+    const CostFunction* m_function{nullptr};
+    size_t m_mostBytes{0};
+};
+
 /// An HMAC, truncated to the integrity check value (ICV) of ESP and AH.
 class IpsecMac
 {
@@ -74,7 +91,7 @@ class IpsecMac
   private:
     const MacInfo& m_info;
     std::unique_ptr<Mac> m_mac;
-    CostModel& m_costs;
+    IpsecCost m_cost;
 };
 
 } // namespace ns3::cryptoenergy

@@ -37,9 +37,12 @@ PeekPayload(const Packet& packet, const IpFlow& flow, size_t offset, size_t coun
 bool
 IsNeighborDiscovery(const Packet& packet, const IpFlow& flow)
 {
+    if (flow.protocol != Icmpv6L4Protocol::PROT_NUMBER)
+    {
+        return false;
+    }
     const Bytes type = PeekPayload(packet, flow, 0, 1);
-    return flow.protocol == Icmpv6L4Protocol::PROT_NUMBER && !type.empty() &&
-           type[0] >= Icmpv6Header::ICMPV6_ND_ROUTER_SOLICITATION &&
+    return !type.empty() && type[0] >= Icmpv6Header::ICMPV6_ND_ROUTER_SOLICITATION &&
            type[0] <= Icmpv6Header::ICMPV6_ND_REDIRECTION;
 }
 
@@ -321,15 +324,13 @@ Ipsec::Deliver(Ptr<Packet> packet, const Entry& through, Ptr<NetDevice> device)
         m_drops.Add(packet, DropReason::Policy);
         return;
     }
-    m_injecting = true;
     ip->Inject(packet, device);
-    m_injecting = false;
 }
 
 bool
 Ipsec::Admit(Ptr<const Packet> packet)
 {
-    const Entry* entry = m_injecting ? nullptr : Find(m_inbound, IpFlow::Read(*packet).value());
+    const Entry* entry = Find(m_inbound, IpFlow::Read(*packet).value());
     if (!entry || entry->policy.action == Action::Bypass)
     {
         return true;

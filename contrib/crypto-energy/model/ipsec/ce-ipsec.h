@@ -83,7 +83,6 @@ class Ipsec : public Object
     std::vector<std::unique_ptr<IpBinding>> m_bindings;
     Ptr<CpuStage> m_protecting;
     Ptr<CpuStage> m_unprotecting;
-    bool m_injecting{false}; ///< the packet that IP is handling has come out of an association
     DropCounter m_drops;
     Ptr<EncodingPolicy> m_ipcompPolicy;
     std::unique_ptr<IpcompAuto> m_ipcompAuto; ///< if an outbound association needs it

@@ -73,13 +73,13 @@ class WifiSecureDevice::Cipher : public PacketTransform
             return {nullptr, {}, DropReason::NoKey};
         }
         const auto opened = key->Open(m_info, ToBytes(*packet));
-        const WorkList work =
+        WorkList work =
             m_device.m_cost->Open(packet->GetSize() - std::min(packet->GetSize(), GetOverhead()));
         if (const auto* reason = std::get_if<DropReason>(&opened))
         {
-            return {nullptr, work, *reason};
+            return {nullptr, std::move(work), *reason};
         }
-        return {ToPacket(std::get<Bytes>(opened)), work};
+        return {ToPacket(std::get<Bytes>(opened)), std::move(work)};
     }
 
     uint32_t GetOverhead() const override
