@@ -204,17 +204,7 @@ WifiEnergyModel::SwitchHardware(bool on)
                             [self = Ptr(this)] { self->SwitchHardware(self->IsPowered()); });
         return;
     }
-    if (m_phy->IsStateSleep())
-    {
-        m_phy->ResumeFromSleep(); // likewise
-    }
-    AbandonBlockAcks(*m_phy);
-    m_phy->SetOffMode();
-    AbandonExchange(*m_phy);
-    if (!WIFI_OFF_MODE_RESETS_PHY)
-    {
-        AbandonReception(*m_phy);
-    }
+    CutPower(*m_phy);
 }
 
 } // namespace ns3::cryptoenergy

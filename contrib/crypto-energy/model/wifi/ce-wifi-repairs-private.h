@@ -17,14 +17,8 @@ namespace ns3::cryptoenergy
 /// Make a PHY that has just gone off or to sleep forget the frame that it had begun to receive.
 void AbandonReception(WifiPhy& phy);
 
-/**
- * Turning a PHY off flushes the MAC's queues without a word to block acknowledgement. After a
- * restart that would go on waiting for the flushed frames, or for the answer to a flushed request.
- */
-void AbandonBlockAcks(const WifiPhy& phy);
-
-/// Turning a PHY off ends the MAC's wait for a response, but leaves its note of who was asked.
-void AbandonExchange(const WifiPhy& phy);
+/// Turn \p phy off, unless it is switching channels, so that it and its MAC can start again.
+void CutPower(WifiPhy& phy);
 
 /**
  * In early releases a station that has missed its beacons turns its PHY off and on, and aborts if

@@ -74,37 +74,49 @@ DiscardQueued(QosTxop& txop, Mac48Address peer, uint8_t tid)
     }
 }
 
-} // namespace
-
+/**
+ * Turning a PHY off flushes the MAC's queues without a word to block acknowledgement. After a
+ * restart that would go on waiting for the flushed frames, or for the answer to a flushed request.
+ */
 void
-AbandonBlockAcks(const WifiPhy& phy)
+AbandonBlockAcks(const WifiMac& mac, const Channel& channel)
 {
     constexpr uint8_t tidCount = 8;
-    const Ptr<WifiMac> mac = phy.GetDevice() ? phy.GetDevice()->GetMac() : nullptr;
-    const Ptr<Channel> channel = phy.GetChannel();
-    if (!mac || !mac->GetQosSupported() || !channel)
+    for (size_t i = 0; i < channel.GetNDevices(); ++i)
     {
-        return;
-    }
-    for (size_t i = 0; i < channel->GetNDevices(); ++i)
-    {
-        const auto device = DynamicCast<WifiNetDevice>(channel->GetDevice(i));
+        const auto device = DynamicCast<WifiNetDevice>(channel.GetDevice(i));
         for (uint8_t tid = 0; device && tid < tidCount; ++tid)
         {
             const Mac48Address peer = device->GetMac()->GetAddress();
-            DiscardQueued(*mac->GetQosTxop(tid), peer, tid);
-            TimeOutAddBaResponse(*mac->GetQosTxop(tid), peer, tid);
+            DiscardQueued(*mac.GetQosTxop(tid), peer, tid);
+            TimeOutAddBaResponse(*mac.GetQosTxop(tid), peer, tid);
         }
     }
 }
 
+} // namespace
+
 void
-AbandonExchange(const WifiPhy& phy)
+CutPower(WifiPhy& phy)
 {
     const Ptr<WifiMac> mac = phy.GetDevice() ? phy.GetDevice()->GetMac() : nullptr;
+    if (phy.IsStateSleep())
+    {
+        phy.ResumeFromSleep(); // or ns-3 aborts
+    }
+    if (mac && mac->GetQosSupported() && phy.GetChannel())
+    {
+        AbandonBlockAcks(*mac, *phy.GetChannel());
+    }
+    phy.SetOffMode();
+    // That ends the MAC's wait for a response, but leaves its note of who was asked.
     if (const auto manager = mac ? mac->GetFrameExchangeManager() : nullptr)
     {
         ExchangeAccess<FrameExchangeManager>::ForgetAwaited(*manager);
+    }
+    if (!WIFI_OFF_MODE_RESETS_PHY)
+    {
+        AbandonReception(phy);
     }
 }
 
