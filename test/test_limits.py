@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The limits in docs/limits.md, with too little memory and CPU time for a late refusal."""
 
+import hashlib
 import json
 import re
 
 import pytest
 from conftest import COMMAND, run_limited
 
+from crypto_energy.sweeps.digests import Digests, digest_of
 from launcher import workspace
 
 MIB = 1 << 20
@@ -130,6 +132,21 @@ def check_study(transfer, tmp_path):
 )
 def test_too_large_a_study_is_refused(check_study, text, cause):
     assert_refused(check_study(text), cause)
+
+
+def test_openssl_without_memory_is_out_of_memory(monkeypatch, tmp_path):
+    """Under a cap, the heap's layout decides whether Python or OpenSSL is refused first."""
+
+    def refuse(*_):
+        raise ValueError("[digital envelope routines] not able to copy ctx")
+
+    (tmp_path / "payload").write_text("text")
+    monkeypatch.setattr(hashlib, "sha256", refuse)
+    monkeypatch.setattr(hashlib, "file_digest", refuse)
+    with pytest.raises(MemoryError):
+        digest_of("options")
+    with pytest.raises(MemoryError):
+        Digests().of_input(tmp_path / "payload")
 
 
 def test_the_longest_study_file(check_study):

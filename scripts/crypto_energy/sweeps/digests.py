@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Digests of the files and programs that a result depends on."""
 
+import contextlib
 import hashlib
 import json
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError
@@ -13,7 +14,9 @@ from ..processes import Processes
 
 
 def digest_of(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    data = json.dumps(parts, sort_keys=True).encode()
+    with _hashing():
+        return hashlib.sha256(data).hexdigest()
 
 
 def list_files(path: Path) -> list[Path]:
@@ -55,11 +58,20 @@ def list_code(program: Path) -> list[Path]:
     return [program, *sorted(map(Path, found), key=lambda library: library.name)]
 
 
+@contextlib.contextmanager
+def _hashing() -> Iterator[None]:
+    """When OpenSSL is refused memory, hashlib raises ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise MemoryError from error
+
+
 def _read(file: Path) -> str:
     if not file.is_file():
         raise InputError(f"{file} is no regular file, so a sweep cannot tell whether it changes")
     try:
-        with file.open("rb") as stream:
+        with file.open("rb") as stream, _hashing():
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}") from None
