@@ -27,7 +27,10 @@ def prepare(name: str, more: Sequence[str] = ()) -> Path:
         shutil.rmtree(folder, ignore_errors=True)
         run_quietly([sys.executable, "-m", "venv", folder])
         if requirements := [*more, *([f"--requirement={file}"] if listed else [])]:
-            run_quietly([python, "-m", "pip", "install", "--no-compile", *requirements])
+            # Most of the files are never imported. But with PYTHONDONTWRITEBYTECODE, which many
+            # containers set, every command would spend seconds on compiling the rest again.
+            compiling = "--compile" if sys.dont_write_bytecode else "--no-compile"
+            run_quietly([python, "-m", "pip", "install", compiling, *requirements])
         installed.write()
     return python
 
