@@ -50,6 +50,13 @@ def test_choices_account_for_every_message(transfer):
     assert transfer(compress="zlib", ipcomp="on", size=1000)["choices"] == []
 
 
+def test_the_default_set_is_the_same_in_the_catalogue_and_for_a_window(transfer):
+    listed = json.loads(transfer.raw("--list", "--json=-").stdout)["default_sets"]["compressors"]
+    assert {"zlib-6", "heatshrink", "lzma"} <= set(listed)
+    # Only heatshrink takes so small a window.
+    assert transfer(compress="auto", window=64, size=1000)["outcome"] == "delivered"
+
+
 def test_ipcomp_s_choices_are_counted(transfer):
     result = transfer(link="lr-wpan", ipcomp="auto", size=5000, messageSize=1000)
     rows = [row for row in result["choices"] if (row["role"], row["layer"]) == ("sender", "ipsec")]

@@ -203,13 +203,10 @@ def tls(bench: Bench) -> Iterator[Figure]:
     options = [*_QUIET["Wi-Fi"], "--pmk=cached", "--session=tls1.3", "--protocol=mqtt"]
     options += ["--battery=mains", "--lifetime=false", "--interval=1min", "--messageSize=100"]
     messages = bench.scale(24 * 60)
-    # ns-3's FqCoDel keeps a queue for each connection that it has seen, up to 1,024.
-    for name, more in (("tls", []), ("tls, 16 queues", ["--ns3::FqCoDelQueueDisc::Flows=16"])):
-        tenth, whole = (
-            bench.run_scenario([*options, *more, f"--size={100 * n}"])
-            for n in (messages // 10, messages)
-        )
-        yield _memory(name, tenth, whole)
+    tenth, whole = (
+        bench.run_scenario([*options, f"--size={100 * n}"]) for n in (messages // 10, messages)
+    )
+    yield _memory("tls", tenth, whole)
 
 
 def manet(bench: Bench) -> Iterator[Figure]:

@@ -5,11 +5,13 @@
 #include "ce-energy-checks-private.h"
 
 #include "ns3/boolean.h"
+#include "ns3/ce-answer-wait.h"
 #include "ns3/ce-base-energy-model.h"
 #include "ns3/ce-config-error.h"
 #include "ns3/ce-cpu-energy-model.h"
 #include "ns3/ce-exact-energy-source.h"
 #include "ns3/ce-network-lifetime.h"
+#include "ns3/ce-node-backlog.h"
 #include "ns3/ce-power-manager.h"
 #include "ns3/ce-quantity.h"
 #include "ns3/ce-radio-kind.h"
@@ -194,8 +196,12 @@ HardwareHelper::InstallOn(Ptr<Node> node, const std::shared_ptr<const Cell>& cel
     const auto cpuModel = CreateObject<CpuEnergyModel>();
     cpuModel->SetCpu(cpu);
     cpuModel->Attach(source);
-    PowerManager::Of(node);
     OutageLog::Install(node);
+    // No layer may be left to add these during the run: ns-3's DSR starts again whenever an object
+    // joins its node, and then fails an assert.
+    PowerManager::Of(node);
+    NodeBacklog::Of(node);
+    AwaitedAnswers::Of(node);
 
     // The node also tells a new listener of the devices that it already has.
     node->RegisterDeviceAdditionListener(MakeBoundCallback(&MeterRadio, source));

@@ -4,7 +4,6 @@
 
 #include "ce-suite-selector-private.h"
 
-#include "ns3/ce-algorithm-sets.h"
 #include "ns3/ce-config-error.h"
 #include "ns3/ce-packet-transform.h"
 #include "ns3/ce-power-manager.h"
@@ -180,9 +179,7 @@ CryptoCompressApplication::GetStreamId() const
 MessageSuite
 CryptoCompressApplication::GetFixedSuite() const
 {
-    return MessageSuite::FromNames(IsAuto(m_compression) ? "none" : m_compression,
-                                   IsAuto(m_cipher) ? "none" : m_cipher,
-                                   m_mac);
+    return MessageSuite::FromFixedNames(m_compression, m_cipher, m_mac);
 }
 
 uint64_t
@@ -243,7 +240,13 @@ CryptoCompressApplication::StartApplication()
     m_selector = MakeSelector(format);
     format.FitMessageSize(m_messageSize);
     StartCodec(format, m_directSink ? nullptr : GetTransport());
-    WatchHistory(format);
+    format.WarnOfCutDictionary(GetFixedSuite().compressor, Cpu::Of(GetNode())->GetCosts());
+    if (format.history)
+    {
+        ConnectTrace(*PowerManager::Of(GetNode()),
+                     "State",
+                     MakeCallback(&CryptoCompressApplication::NotePowerState, this));
+    }
     m_selector->Start(GetNode(),
                       {[this](uint32_t packets) {
                            return m_sender ? m_sender->GetQueues(packets)
@@ -335,35 +338,13 @@ CryptoCompressApplication::MakeSelector(const MessageFormat& format) const
 }
 
 void
-CryptoCompressApplication::WatchHistory(const MessageFormat& format)
-{
-    const CompressorInfo* compressor = format.Tune(GetFixedSuite().compressor);
-    if (compressor && compressor->window != 0 && compressor->window < format.dictionary.size())
-    {
-        Cpu::Of(GetNode())->GetCosts().Warn(
-            "the window holds only the last " + std::to_string(compressor->window) +
-            " of the dictionary's " + std::to_string(format.dictionary.size()) + " bytes");
-    }
-    if (format.history)
-    {
-        ConnectTrace(*PowerManager::Of(GetNode()),
-                     "State",
-                     MakeCallback(&CryptoCompressApplication::NotePowerState, this));
-    }
-}
-
-void
 CryptoCompressApplication::NotePowerState(PowerState, PowerState now)
 {
     if (now == PowerState::DeepSleep && m_sender)
     {
         GetCodec().GetCompressor().Unload();
-        const MessageFormat& format = GetCodec().GetFormat();
-        const size_t window = format.Tune(GetFixedSuite().compressor)->window;
-        const size_t kept = std::min(format.GetReach(), window == 0 ? SIZE_MAX : window);
-        Cpu::Of(GetNode())->GetCosts().Warn("history needs " + std::to_string(kept) +
-                                            " bytes of RAM that deep sleep retains, and the "
-                                            "profile's current may not include them");
+        GetCodec().GetFormat().WarnOfRetainedHistory(GetFixedSuite().compressor,
+                                                     Cpu::Of(GetNode())->GetCosts());
     }
 }
 

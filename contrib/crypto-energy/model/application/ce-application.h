@@ -101,8 +101,7 @@ class CryptoCompressApplication : public CryptoCompressEndpoint
     MessageFormat GetSendingFormat() const;
     /// \return what the attributes say of the algorithms
     std::unique_ptr<SuiteSelector> MakeSelector(const MessageFormat& format) const;
-    /// Warn of what the dictionary and the history cannot do as they are set.
-    void WatchHistory(const MessageFormat& format);
+    /// Deep sleep loses the compressor's tables.
     void NotePowerState(PowerState, PowerState now);
     /// \return what is known of the messages after the one just offered
     SendingOutlook GetOutlook() const;

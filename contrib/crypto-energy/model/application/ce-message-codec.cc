@@ -2,6 +2,7 @@
 
 #include "ce-message-codec.h"
 
+#include "ns3/ce-algorithm-sets.h"
 #include "ns3/ce-config-error.h"
 #include "ns3/ce-digest.h"
 
@@ -105,6 +106,15 @@ MessageSuite::FromNames(const std::string& compression,
     return {AlgorithmRegistry::Compressors().Get(compression),
             AlgorithmRegistry::Ciphers().Get(cipher),
             AlgorithmRegistry::Macs().Get(mac)};
+}
+
+MessageSuite
+MessageSuite::FromFixedNames(const std::string& compression,
+                             const std::string& cipher,
+                             const std::string& mac)
+{
+    const auto fixed = [](const std::string& name) { return IsAuto(name) ? "none" : name; };
+    return FromNames(fixed(compression), fixed(cipher), mac);
 }
 
 std::optional<MessageSuite>

@@ -21,6 +21,11 @@ struct MessageSuite
                                   const std::string& cipher,
                                   const std::string& mac);
 
+    /// As FromNames, but "auto" stands for none.
+    static MessageSuite FromFixedNames(const std::string& compression,
+                                       const std::string& cipher,
+                                       const std::string& mac);
+
     /// \return the suite that \p header names; nothing if an algorithm is unknown
     static std::optional<MessageSuite> FromHeader(const MessageHeader& header);
 

@@ -180,6 +180,27 @@ MessageFormat::CheckCosts(CostModel& sender, CostModel& receiver) const
     }
 }
 
+void
+MessageFormat::WarnOfCutDictionary(const CompressorInfo* compressor, CostModel& sender) const
+{
+    const size_t held = compressor ? Tune(compressor)->window : 0;
+    if (held != 0 && held < dictionary.size())
+    {
+        sender.Warn("the window holds only the last " + std::to_string(held) +
+                    " of the dictionary's " + std::to_string(dictionary.size()) + " bytes");
+    }
+}
+
+void
+MessageFormat::WarnOfRetainedHistory(const CompressorInfo* compressor, CostModel& sender) const
+{
+    const size_t held = Tune(compressor)->window;
+    sender.Warn("history needs " +
+                std::to_string(std::min(GetReach(), held == 0 ? SIZE_MAX : held)) +
+                " bytes of RAM that deep sleep retains, and the profile's current may not include "
+                "them");
+}
+
 bool
 MessageFormat::RefersBack() const
 {

@@ -47,6 +47,12 @@ struct MessageFormat
     /// \throws ConfigError unless \p sender and \p receiver can price what the format adds
     void CheckCosts(CostModel& sender, CostModel& receiver) const;
 
+    /// Warn \p sender if the window of \p compressor, which may be null, cuts #dictionary short.
+    void WarnOfCutDictionary(const CompressorInfo* compressor, CostModel& sender) const;
+
+    /// Warn \p sender of the RAM in which #history must outlast deep sleep.
+    void WarnOfRetainedHistory(const CompressorInfo* compressor, CostModel& sender) const;
+
     /// \return whether messages refer to a #dictionary or to #history
     bool RefersBack() const;
 

@@ -11,9 +11,7 @@ namespace ns3::cryptoenergy
 SuiteSelector::SuiteSelector(const Names& names,
                              Ptr<EncodingPolicy> policy,
                              const MessageFormat& format)
-    : m_fixed(MessageSuite::FromNames(IsAuto(names.compression) ? "none" : names.compression,
-                                      IsAuto(names.cipher) ? "none" : names.cipher,
-                                      names.mac)),
+    : m_fixed(MessageSuite::FromFixedNames(names.compression, names.cipher, names.mac)),
       m_deltaRecordSize(format.delta ? format.recordSize : 0)
 {
     format.Check({names.compression, names.compressorSet, names.cipher});

@@ -84,6 +84,8 @@ struct CompressorInfo : AlgorithmInfo
     size_t window{0};
     /// It has Compressor::SetDictionary; if it has #windows, then at each of them.
     bool takesDictionary{false};
+    /// The scenario adds it to the set "default" if the receiver's profile prices it.
+    bool isDefaultIfPriced{false};
 };
 
 /**

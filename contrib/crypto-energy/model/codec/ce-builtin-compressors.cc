@@ -127,6 +127,7 @@ AddWindowed(CompressorTable& table,
     info.typicalRatios = FindRatios(name);
     info.isThorough = isThorough;
     info.isInDefaultSet = false; // a receiver's profile of release 0.1.0 has no cost for it
+    info.isDefaultIfPriced = true;
     info.windows = windows;
     info.window = windows.standard;
     info.takesDictionary = true;

@@ -61,6 +61,25 @@ ParseCompressorSet(std::string_view text)
     });
 }
 
+std::string
+WidenCompressorSet(const std::string& text, CostModel* receiver)
+{
+    if (NormalizeName(text) != "default")
+    {
+        return text;
+    }
+    std::vector<std::string> names;
+    for (const CompressorInfo& info : AlgorithmRegistry::Compressors().GetAll())
+    {
+        if (info.isInDefaultSet || (info.isDefaultIfPriced &&
+                                    (!receiver || CanPrice(*receiver, info, Activity::Decompress))))
+        {
+            names.push_back(info.name);
+        }
+    }
+    return Join(names, "+");
+}
+
 std::vector<const CipherInfo*>
 ParseCipherSet(std::string_view text)
 {

@@ -20,6 +20,14 @@ bool IsAuto(std::string_view name);
 std::vector<const CompressorInfo*> ParseCompressorSet(std::string_view text);
 
 /**
+ * \param text as for ParseCompressorSet
+ * \param receiver null if it is not known, and so may price them all
+ * \return \p text; for "default", the names in it and of each compressor that has
+ *         CompressorInfo::isDefaultIfPriced and that \p receiver can price undoing
+ */
+std::string WidenCompressorSet(const std::string& text, CostModel* receiver = nullptr);
+
+/**
  * \param text names with ',' or '+' between them; or "default", for every cipher that
  *        authenticates, is not broken and has a strength of 128 bits or more
  * \throws ConfigError for an unknown name, or for "none"

@@ -6,6 +6,7 @@
 #include "../ce-test.h"
 
 #include "ns3/ce-ipsec.h"
+#include "ns3/ce-tls-helper.h"
 #include "ns3/ipv4-raw-socket-factory.h"
 #include "ns3/on-off-helper.h"
 
@@ -222,6 +223,34 @@ class ManetTest : public MethodTest<ManetTest>
         CE_EXPECT_CONFIG_ERROR(RunFor(Seconds(2)), "IPsec cannot work with DSR");
     }
 
+    /// DSR cannot stand it.
+    void NothingJoinsDuringRun()
+    {
+        Manet manet(Manet::Stand(2, 2), "aodv", "ccmp");
+        const TlsHelper dtls("dtls1.3");
+        dtls.Install(manet.nodes);
+        const InetSocketAddress server(manet.addresses.GetAddress(1), 5684);
+        OnOffHelper source(dtls.GetProtocol(), server);
+        source.SetConstantRate(DataRate("8kbps"));
+        source.Install(manet.nodes.Get(0));
+        const auto sink = PacketSinkHelper(dtls.GetProtocol(), server).Install(manet.nodes.Get(1));
+        const auto listParts = [&manet] {
+            std::multiset<std::string> names;
+            for (auto node = manet.nodes.Begin(); node != manet.nodes.End(); ++node)
+            {
+                for (auto part = (*node)->GetAggregateIterator(); part.HasNext();)
+                {
+                    names.insert(part.Next()->GetInstanceTypeId().GetName());
+                }
+            }
+            return Join({names.begin(), names.end()});
+        };
+        const std::string before = listParts();
+        RunFor(Seconds(5));
+        NS_TEST_EXPECT_MSG_GT(DynamicCast<PacketSink>(sink.Get(0))->GetTotalRx(), 0, "delivered");
+        NS_TEST_EXPECT_MSG_EQ(listParts(), before, "the objects of the nodes");
+    }
+
     /// An echo request and a packet of an experimental protocol, with and without protection.
     void IcmpAndRawPackets()
     {
@@ -294,6 +323,7 @@ class ManetTestSuite : public TestSuite
         AddTestCase(new T("AODV's floods end", &T::FloodEnds));
         AddTestCase(new T("the stock device is used under security", &T::StockDeviceInUse));
         AddTestCase(new T("DSR is installed after IPsec", &T::DsrAfterIpsec));
+        AddTestCase(new T("nothing joins a node during the run", &T::NothingJoinsDuringRun));
         AddTestCase(new T("IPsec's policy for ICMP and raw sockets", &T::IcmpAndRawPackets));
         AddTestCase(new T("ports behind IPv6 extension headers", &T::PortsBehindExtensionHeaders));
     }

@@ -27,7 +27,8 @@ using Text = const std::string&;
 std::string
 IfFormatHolds(Options& options, std::string canonical)
 {
-    options.Edit<MessageFormat>().Check({options.compress, options.compressSet, options.cipher});
+    options.Edit<MessageFormat>().Check(
+        {options.compress, WidenCompressorSet(options.compressSet), options.cipher});
     return canonical;
 }
 

@@ -271,7 +271,7 @@ WriteCatalogueJson(std::ostream& os)
          DescribeAll(AlgorithmRegistry::KeyExchanges().GetAll(), DescribeKeyExchange)},
         {"signatures", DescribeAll(GetSignatures().GetAll(), DescribeSignature)},
         {"default_sets",
-         {{"compressors", DescribeAll(ParseCompressorSet("default"), GetName)},
+         {{"compressors", DescribeAll(ParseCompressorSet(WidenCompressorSet("default")), GetName)},
           {"ciphers", DescribeAll(ParseCipherSet("default"), GetName)}}},
         {"profiles", DescribeAll(DeviceProfile::GetBuiltinNames(), DescribeProfile)},
         {"cells", DescribeAll(Cell::GetBuiltinNames(), DescribeCell)},

@@ -30,21 +30,12 @@ GetCipherSet(const TransferOptions& options)
 std::string
 GetCompressorSet(const TransferOptions& options)
 {
-    if (!IsAuto(options.compress) || options.compressSet != "default")
+    if (!IsAuto(options.compress))
     {
         return options.compressSet;
     }
     CostModel receiver(options.receiver);
-    std::vector<std::string> names;
-    for (const CompressorInfo& info : AlgorithmRegistry::Compressors().GetAll())
-    {
-        const bool isOptional = info.name == "heatshrink" || info.name == "lzma";
-        if (info.isInDefaultSet || (isOptional && CanPrice(receiver, info, Activity::Decompress)))
-        {
-            names.push_back(info.name);
-        }
-    }
-    return Join(names, "+");
+    return WidenCompressorSet(options.compressSet, &receiver);
 }
 
 std::string
@@ -56,11 +47,9 @@ GetMessageCipher(const TransferOptions& options)
 void
 CheckApplicationCosts(const TransferOptions& options, CostModel& sender, CostModel& receiver)
 {
-    const auto fixed = [](const std::string& name) { return IsAuto(name) ? "none" : name; };
     const MessageFormat format = GetMessageFormat(options);
-    MessageSuite suite = MessageSuite::FromNames(fixed(options.compress),
-                                                 fixed(GetMessageCipher(options)),
-                                                 options.mac);
+    MessageSuite suite =
+        MessageSuite::FromFixedNames(options.compress, GetMessageCipher(options), options.mac);
     suite.compressor = format.Tune(suite.compressor);
     CheckCosts(sender, receiver, suite);
     format.CheckCosts(sender, receiver);

@@ -18,8 +18,7 @@ void CheckApplicationCosts(const TransferOptions& options, CostModel& sender, Co
 /// \return one line for each weakness of the application's and IPsec's algorithms
 std::vector<std::string> GetSecurityWarnings(const TransferOptions& options);
 
-/// \return what auto chooses from. The default gains heatshrink and lzma if the receiver prices
-/// them.
+/// \return the compressors that auto chooses from, for this receiver
 std::string GetCompressorSet(const TransferOptions& options);
 
 /// \return the cipher of the application's own messages, which is none under a session like TLS

@@ -26,6 +26,14 @@ InstallIpv4Stack(const TransferOptions& options,
         // ns-3 holds three packets for an unknown neighbour, and would drop the rest of a flight.
         SuggestDefault(options, "ns3::ArpCache::PendingQueueSize", UintegerValue(128));
     }
+    if (options.sleep == SleepMode::Deep)
+    {
+        // Each wake-up may be a new connection, and ns-3 keeps a queue for good for each of up to
+        // 1,024. A sender has one connection at a time.
+        SuggestDefault(options,
+                       "ns3::FqCoDelQueueDisc::Flows",
+                       UintegerValue(16 * options.senders));
+    }
     // ns-3 delays a request by up to 10 whole milliseconds, which real stacks do not. That puts the
     // requests of senders that start apart into one instant, where they collide and cost a second;
     // and a device that wakes would pay for the delay each time. A lone sender keeps the delay,

@@ -4,7 +4,6 @@
 #include "ce-piconet-link-private.h"
 
 #include "ns3/boolean.h"
-#include "ns3/ce-algorithm-sets.h"
 #include "ns3/ce-bluetooth-advertising-helper.h"
 #include "ns3/ce-bluetooth-capture.h"
 #include "ns3/ce-config-error.h"
@@ -123,9 +122,7 @@ CheckAdvertisedSize(const TransferOptions& options)
     }
     const uint64_t size =
         std::min<uint64_t>(format.FitMessageSize(options.messageSize), options.size);
-    const auto suite = MessageSuite::FromNames("none",
-                                               IsAuto(options.cipher) ? "none" : options.cipher,
-                                               options.mac);
+    const auto suite = MessageSuite::FromFixedNames("none", options.cipher, options.mac);
     // The longest is the last whole message of the last sender, as its numbers take most bytes.
     const auto sequence =
         static_cast<uint32_t>(std::min<uint64_t>(options.size / size - 1, UINT32_MAX));
