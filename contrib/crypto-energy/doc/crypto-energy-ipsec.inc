@@ -24,7 +24,8 @@ IPComp  raw DEFLATE, priced as ``zlib-6``, for each packet before it is encrypte
 ======= ============================================================================================
 
 Associations are static, with keys that follow ``RngRun``. Those that authenticate have an
-anti-replay window of 64 packets. A policy selects by addresses, protocol and ports, and protects,
+anti-replay window of 64 packets. Under QoS, urgent packets can overtake others by more than that; those
+are dropped, with a warning, unless ``Protect`` is called for each flow's port. A policy selects by addresses, protocol and ports, and protects,
 bypasses or discards; the first that matches decides, and a packet that matches none passes.
 
 Each packet, acknowledgements too, is a job on the node's CPU under the layer ``ipsec``: its

@@ -39,7 +39,8 @@ An access point decrypts each frame that it relays and encrypts it again. The ra
 profile says whether the CPU does the cipher, as jobs under the layer ``link``, or the card, whose
 draw is taken to include it.
 
-The backlog is bounded by ``MaxPackets``: past it, the device stops its queue disc, and an access
+``MaxPackets`` bounds the backlog of each access category, together with all frames that wait for the
+CPU. Past it, the device stops that category's queue disc, and an access
 point drops what it would relay. ``GetDrops`` and the ``Drop`` trace give each drop with its reason:
 
 =============== ===================================================================================

@@ -4,10 +4,15 @@
 file(GLOB examples CONFIGURE_DEPENDS [^.]*.cc)
 foreach(source ${examples})
   get_filename_component(example ${source} NAME_WE)
+  # Each library adds to the time that a program takes to start.
+  set(modules ${ce_ns3_modules})
+  if(example STREQUAL crypto-energy-manet)
+    list(APPEND modules ${ce_ns3_modules_for_tests_and_examples})
+  endif()
   build_lib_example(
     NAME ${example}
     SOURCE_FILES ${example}.cc
-    LIBRARIES_TO_LINK ${ce_ns3_modules} ${ce_ns3_modules_for_tests_and_examples}
+    LIBRARIES_TO_LINK ${modules}
     IGNORE_PCH
   )
   # ns-3 makes no target for an example that the configuration filters out.

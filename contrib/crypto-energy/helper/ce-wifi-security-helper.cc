@@ -25,7 +25,8 @@ CheckDevice(Ptr<NetDevice> device)
     const auto wifi = DynamicCast<WifiNetDevice>(device);
     if (!wifi)
     {
-        throw ConfigError(who + " is not a WifiNetDevice");
+        throw ConfigError(who + " is not a WifiNetDevice, but an " +
+                          device->GetInstanceTypeId().GetName());
     }
     const auto hasInterface = [&device](const auto& ip) {
         return ip && ip->GetInterfaceForDevice(device) >= 0;

@@ -4,8 +4,11 @@
 #include "ce-wifi-secure-test.h"
 
 #include "ns3/ce-energy-ledger.h"
+#include "ns3/ce-energy-report.h"
+#include "ns3/ce-ipsec-helper.h"
 #include "ns3/ce-stack-cost.h"
 #include "ns3/flow-monitor-helper.h"
+#include "ns3/ipv4-global-routing-helper.h"
 #include "ns3/mobility-model.h"
 #include "ns3/queue-disc.h"
 #include "ns3/traffic-control-layer.h"
@@ -64,6 +67,28 @@ class SecureDeviceTest : public MethodTest<SecureDeviceTest>
                 }
             }
         }
+    }
+
+    /// As in ns-3's tutorial: a station sends to a host that is wired to the access point.
+    void GlobalRouting()
+    {
+        SecureNetwork network(SecureNetwork::MakeHelper("ccmp"), true);
+        const Ptr<Channel> air = network.Get(0)->GetWifiDevice()->GetChannel();
+        NS_TEST_EXPECT_MSG_EQ(network.Get(0)->GetChannel(), air, "the real channel, at first");
+        const auto host = CreateObject<Node>();
+        InternetStackHelper().Install(host);
+        const auto wire = Ipv4AddressHelper("10.0.1.0", "255.255.255.0")
+                              .Assign(PointToPointHelper().Install(network.nodes.Get(2), host));
+        Ipv4GlobalRoutingHelper::PopulateRoutingTables();
+        NS_TEST_EXPECT_MSG_EQ(network.Get(0)->GetChannel()->GetObject<YansWifiChannel>(),
+                              air,
+                              "the real channel, from its stand-in");
+
+        network.remote = InetSocketAddress(wire.GetAddress(1), TestNetwork::PORT);
+        network.AddStockFlow("16kb/s", 5);
+        const auto sink = PacketSinkHelper(TestNetwork::UDP, network.local).Install(host);
+        RunFor(Seconds(8));
+        NS_TEST_EXPECT_MSG_EQ(DynamicCast<PacketSink>(sink.Get(0))->GetTotalRx(), 5000, "bytes");
     }
 
     void RelayPays()
@@ -217,6 +242,27 @@ class SecureDeviceTest : public MethodTest<SecureDeviceTest>
         }
     }
 
+    void Priorities()
+    {
+        const auto makeStock = [] {
+            return TestNetwork(MakeTestWifi(3, WIFI_STANDARD_80211n, true), false);
+        };
+        NS_TEST_EXPECT_MSG_GT(GetVoiceShare(makeStock()), 0.7, "voice goes first");
+        Simulator::Destroy();
+        const SecureNetwork secured(SecureNetwork::MakeHelper("ccmp"), true, WIFI_STANDARD_80211n);
+        NS_TEST_EXPECT_MSG_GT(GetVoiceShare(secured), 0.7, "and does so under CCMP");
+        Simulator::Destroy();
+
+        const TestNetwork network = makeStock();
+        IpsecHelper("aes-128-gcm")
+            .Protect({network.nodes.Get(0), Ipv4Address("10.0.0.1")},
+                     {network.nodes.Get(1), Ipv4Address("10.0.0.2")});
+        GetVoiceShare(network);
+        NS_TEST_EXPECT_MSG_NE(Join(CollectWarnings(network.nodes)).find("if QoS reorders them"),
+                              std::string::npos,
+                              "what voice overtakes falls behind IPsec's window");
+    }
+
     void Refusals()
     {
         CE_EXPECT_CONFIG_ERROR(
@@ -236,6 +282,30 @@ class SecureDeviceTest : public MethodTest<SecureDeviceTest>
     }
 
   private:
+    /// Best effort and voice each offer more than the link carries. \return voice's share of that
+    static double GetVoiceShare(const TestNetwork& network)
+    {
+        std::vector<Ptr<PacketSink>> sinks;
+        for (const uint8_t tos : {0x00, 0xc0})
+        {
+            const InetSocketAddress to("10.0.0.2", TestNetwork::PORT + tos);
+            const PacketSinkHelper sink(TestNetwork::UDP, to);
+            sinks.push_back(DynamicCast<PacketSink>(sink.Install(network.nodes.Get(1)).Get(0)));
+            const auto socket =
+                Socket::CreateSocket(network.nodes.Get(0), TypeId::LookupByName(TestNetwork::UDP));
+            socket->Connect(to);
+            socket->SetIpTos(tos);
+            for (int i = 0; i < 3000; ++i)
+            {
+                Simulator::Schedule(Seconds(2) + MicroSeconds(100 * i),
+                                    [socket] { socket->Send(Create<Packet>(1000)); });
+            }
+        }
+        RunFor(Seconds(2.3));
+        const auto voice = static_cast<double>(sinks[1]->GetTotalRx());
+        return voice / (voice + static_cast<double>(sinks[0]->GetTotalRx()));
+    }
+
     /// Call \p function for each frame that \p device sends.
     static void WatchFrames(Ptr<WifiSecureDevice> device,
                             const std::function<void(const WifiMpdu&)>& function)
@@ -260,9 +330,11 @@ class SecureDeviceTestSuite : public TestSuite
     {
         using T = SecureDeviceTest;
         AddTestCase(new T("every mode and standard, ad hoc and BSS", &T::EveryMode));
+        AddTestCase(new T("ns-3's global routing", &T::GlobalRouting));
         AddTestCase(new T("the access point pays for what it relays", &T::RelayPays));
         AddTestCase(new T("replayed, altered and unprotected frames", &T::Forgeries));
         AddTestCase(new T("overload", &T::Overload));
+        AddTestCase(new T("overload keeps the priorities of QoS", &T::Priorities));
         AddTestCase(new T("a new handshake after reassociation", &T::Reassociation));
         AddTestCase(new T("settings that cannot work", &T::Refusals));
     }

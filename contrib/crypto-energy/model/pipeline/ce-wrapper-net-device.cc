@@ -10,6 +10,56 @@ namespace ns3::cryptoenergy
 
 NS_OBJECT_ENSURE_REGISTERED(WrapperNetDevice);
 
+/// A channel's devices, each as its wrapper if it has one. It is aggregated to that channel.
+class WrapperNetDevice::ChannelView : public Channel
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::cryptoenergy::WrapperNetDevice::ChannelView")
+                                .SetParent<Channel>()
+                                .SetGroupName("CryptoEnergy");
+        return tid;
+    }
+
+    static Ptr<ChannelView> Of(Ptr<Channel> real)
+    {
+        if (!real->GetObject<ChannelView>())
+        {
+            real->AggregateObject(CreateObject<ChannelView>(*real));
+        }
+        return real->GetObject<ChannelView>();
+    }
+
+    explicit ChannelView(const Channel& real)
+        : m_real(real)
+    {
+    }
+
+    std::size_t GetNDevices() const override
+    {
+        return m_real.GetNDevices();
+    }
+
+    Ptr<NetDevice> GetDevice(std::size_t index) const override
+    {
+        const Ptr<NetDevice> device = m_real.GetDevice(index);
+        const Ptr<Node> node = device->GetNode();
+        for (uint32_t i = 0; i < node->GetNDevices(); ++i)
+        {
+            if (const auto wrapper = DynamicCast<WrapperNetDevice>(node->GetDevice(i));
+                wrapper && wrapper->m_inner == device)
+            {
+                return wrapper;
+            }
+        }
+        return device;
+    }
+
+  private:
+    const Channel& m_real;
+};
+
 TypeId
 WrapperNetDevice::GetTypeId()
 {
@@ -39,7 +89,8 @@ WrapperNetDevice::GetIfIndex() const
 Ptr<Channel>
 WrapperNetDevice::GetChannel() const
 {
-    return m_inner->GetChannel();
+    const Ptr<Channel> real = m_inner->GetChannel();
+    return real && m_isSurveyed ? Ptr<Channel>(ChannelView::Of(real)) : real;
 }
 
 void
@@ -111,6 +162,7 @@ WrapperNetDevice::GetMulticast(Ipv6Address group) const
 bool
 WrapperNetDevice::IsBridge() const
 {
+    m_isSurveyed = true;
     return false;
 }
 

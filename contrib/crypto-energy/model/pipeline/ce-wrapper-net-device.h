@@ -11,6 +11,11 @@ namespace ns3::cryptoenergy
 /**
  * \ingroup crypto-energy-pipeline
  * A device that passes for another on the same node. A subclass supplies the data path.
+ *
+ * ns-3's global routing looks for a neighbour's IP interface on the devices that a channel lists,
+ * and those are the inner ones. It calls IsBridge before it walks a channel. From that call on,
+ * GetChannel gives a stand-in that lists the wrappers instead; GetObject leads from it to the real
+ * channel. Until then GetChannel gives the real one, which programs may cast.
  */
 class WrapperNetDevice : public NetDevice
 {
@@ -56,7 +61,10 @@ class WrapperNetDevice : public NetDevice
                    PacketType type);
 
   private:
+    class ChannelView;
+
     Ptr<NetDevice> m_inner;
+    mutable bool m_isSurveyed{false}; ///< IsBridge has been called
     uint32_t m_index{0};
     ReceiveCallback m_receive;
     PromiscReceiveCallback m_promiscuousReceive;

@@ -11,6 +11,7 @@
 #include "ns3/wifi-mpdu.h"
 #include "ns3/wifi-net-device.h"
 
+#include <array>
 #include <functional>
 
 namespace ns3::cryptoenergy
@@ -60,8 +61,14 @@ class WifiMacPort
     /// Send a data frame without a body.
     void SendNull(Mac48Address peer);
 
+    /// \return the user priority with which \p msdu will be sent; nothing without QoS
+    std::optional<uint8_t> GetTid(const Packet& msdu) const;
+
     /// \return the frames in the MAC's queues
     uint32_t GetQueued() const;
+
+    /// \return those of one access category; without QoS, all are AC_BE
+    uint32_t GetQueued(AcIndex category) const;
 
   private:
     /// Put a frame that is ready for the air into the queue for management frames.
@@ -74,8 +81,8 @@ class WifiMacPort
     Ptr<WifiMac> m_mac;
     WifiRole m_role;
     Events m_events;
-    uint8_t m_flags{0}; ///< for the frame that is being queued
-    uint32_t m_queued{0};
+    uint8_t m_flags{0};                         ///< for the frame that is being queued
+    std::array<uint32_t, AC_VO + 1> m_queued{}; ///< by access category
 };
 
 } // namespace ns3::cryptoenergy

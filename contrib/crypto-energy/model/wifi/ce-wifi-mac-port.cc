@@ -14,6 +14,8 @@
 #include "ns3/sta-wifi-mac.h"
 #include "ns3/wifi-mac-queue.h"
 
+#include <numeric>
+
 namespace ns3::cryptoenergy
 {
 
@@ -89,8 +91,8 @@ WifiMacPort::WifiMacPort(Ptr<WifiNetDevice> device, Events events)
         ConnectTrace(*queue, "Enqueue", MakeCallback(&WifiMacPort::Mark, this));
         ConnectTrace(*queue,
                      "PacketsInQueue",
-                     Sink<uint32_t, uint32_t>([this](uint32_t before, uint32_t after) {
-                         m_queued += after - before;
+                     Sink<uint32_t, uint32_t>([this, category](uint32_t before, uint32_t after) {
+                         m_queued.at(category == AC_BE_NQOS ? AC_BE : category) += after - before;
                          m_events.queueChanged();
                      }));
     }
@@ -145,12 +147,19 @@ WifiMacPort::Describe(const Packet& msdu, Mac48Address source, Mac48Address dest
     info.receiver = info.toDs ? m_mac->GetBssid(0) : destination;
     info.transmitter = m_mac->GetAddress();
     info.address3 = info.toDs ? destination : (info.fromDs ? source : m_mac->GetBssid(0));
-    if (m_mac->GetQosSupported())
-    {
-        SocketPriorityTag tag;
-        info.tid = msdu.PeekPacketTag(tag) && tag.GetPriority() < 8 ? tag.GetPriority() : 0;
-    }
+    info.tid = GetTid(msdu);
     return info;
+}
+
+std::optional<uint8_t>
+WifiMacPort::GetTid(const Packet& msdu) const
+{
+    if (!m_mac->GetQosSupported())
+    {
+        return std::nullopt;
+    }
+    SocketPriorityTag tag;
+    return msdu.PeekPacketTag(tag) && tag.GetPriority() < 8 ? tag.GetPriority() : 0;
 }
 
 void
@@ -191,7 +200,13 @@ WifiMacPort::SendNull(Mac48Address peer)
 uint32_t
 WifiMacPort::GetQueued() const
 {
-    return m_queued;
+    return std::accumulate(m_queued.begin(), m_queued.end(), uint32_t{0});
+}
+
+uint32_t
+WifiMacPort::GetQueued(AcIndex category) const
+{
+    return m_queued.at(category);
 }
 
 void

@@ -143,7 +143,7 @@ WifiSecureDevice::Submit(const Msdu& msdu)
 {
     if (MayTransmit(msdu.destination))
     {
-        if (GetBacklog() < m_maxPackets)
+        if (!IsFull(m_port->GetTid(*msdu.packet)))
         {
             Transmit(msdu, m_config.mode != WifiSecurityMode::Open);
         }

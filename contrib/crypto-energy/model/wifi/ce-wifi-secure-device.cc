@@ -100,8 +100,9 @@ WifiSecureDevice::GetTypeId()
                           MakeUintegerChecker<uint32_t>(1, 255))
             .AddAttribute(
                 "MaxPackets",
-                "The limit on frames that wait for the CPU or the MAC, on those that wait for a "
-                "key or to be opened, and on those buffered for one dozing station.",
+                "The limit on frames that wait for the CPU or in one queue of the MAC, on those "
+                "that "
+                "wait for a key or to be opened, and on those buffered for one dozing station.",
                 UintegerValue(500),
                 MakeUintegerAccessor(&Self::m_maxPackets),
                 MakeUintegerChecker<uint32_t>(1))
@@ -302,6 +303,16 @@ WifiSecureDevice::GuardWifiDevice()
     const std::string subject =
         "the stock Wi-Fi device of node " + std::to_string(GetNode()->GetId());
     const std::string remedy = "the devices that WifiSecurityHelper::Install returns";
+    for (const char* name : {"ns3::Ipv4NixVectorRouting", "ns3::Ipv6NixVectorRouting"})
+    {
+        if (TypeId tid;
+            TypeId::LookupByNameFailSafe(name, &tid) && GetNode()->GetObject<Object>(tid))
+        {
+            throw ConfigError("nix-vector routing would crash on " + subject +
+                              ", which has no IP interface once it is secured; use "
+                              "Ipv4GlobalRoutingHelper or static routes");
+        }
+    }
     const auto hasInterface = [this](const auto& ip) {
         return ip && ip->GetInterfaceForDevice(GetInner()) >= 0;
     };
@@ -338,13 +349,24 @@ WifiSecureDevice::AddQueueInterface()
     AggregateObject(m_queues);
 }
 
+bool
+WifiSecureDevice::IsFull(std::optional<uint8_t> tid) const
+{
+    return m_sealing->GetNPackets() + m_port->GetQueued(QosUtilsMapTidToAc(tid.value_or(0))) >=
+           m_maxPackets;
+}
+
 void
 WifiSecureDevice::UpdateFlowControl()
 {
-    const bool full = GetBacklog() >= m_maxPackets;
-    for (size_t i = 0; i < m_queues->GetNTxQueues(); ++i)
+    // Voice, video, best effort and background: the first to wake gets the room before the CPU.
+    for (const uint8_t tid : {6, 4, 0, 1})
     {
-        full ? m_queues->GetTxQueue(i)->Stop() : m_queues->GetTxQueue(i)->Wake();
+        if (const AcIndex category = QosUtilsMapTidToAc(tid); category < m_queues->GetNTxQueues())
+        {
+            const auto queue = m_queues->GetTxQueue(category);
+            IsFull(tid) ? queue->Stop() : queue->Wake();
+        }
     }
 }
 

@@ -102,6 +102,8 @@ class WifiSecureDevice : public WrapperNetDevice
     /// \throws ConfigError if IP, or later anything, uses the stock device rather than this one
     void GuardWifiDevice();
     void AddQueueInterface();
+    /// \return whether a frame of the user priority \p tid, or without QoS, would be one too many
+    bool IsFull(std::optional<uint8_t> tid) const;
     void UpdateFlowControl();
     /// \return false where every peer is authorized from the start: ad hoc, without WPA
     bool NeedsHandshake() const;
