@@ -20,41 +20,28 @@ from crypto_energy.sweeps.table import Mean
 FORMAT = 1
 MOST_EXCESS = 0.02
 MOST_TIME_SHARE = 0.05
-MANY_CANDIDATES = 1000
-"""The advisor's runs grow with the sum of the levers' values, and a sweep's with their product. So
-the share of the time is only held against sweeps of at least so many candidates."""
 
 _ONCE = "payload=sensor size=4KiB sender=nrf52840"
 _SENSOR = "payload=sensor size=1KiB sender=nrf52840 reading=32 objective=battery"
 _ESP32 = "payload=log size=1KiB sender=esp32 link=wifi-uplink battery=2000mAh objective=battery"
-_PLAIN = "compress=none cipher=aes-128-gcm"
-_TWO = "cipher=aes-128-gcm,chacha20-poly1305"
+# Each case opens levers beside the compressor, the cipher and the size, which keep their defaults.
 CASES = (
-    f"{_ONCE} link=lr-wpan cipher=aes-128-gcm compress=none,lz4,zlib-1,heatshrink messageSize=256 "
-    "window=512,2KiB history=any framing=any",
-    f"{_ONCE} link=ble cipher=aes-128-gcm compress=none,lz4,zstd-1 messageSize=256,1024 "
-    "recordSize=line filter=any history=any",
-    f"{_ONCE} link=ble,lr-wpan,bluetooth compress=none,lz4,lzo,zstd-1 {_TWO} objective=time",
-    f"{_ONCE} link=ble compress=none,lz4 cipher=none,aes-128-gcm,aes-128-ccm-8,ascon-aead128 "
-    "messageSize=256,4096 trust_link=true",
-    f"{_ONCE} link=lr-wpan compress=lz4 messageSize=1024 {_TWO} authenticated_peers=true "
-    "forward_secrecy=true",
-    f"{_ONCE} link=ble compress=none,lz4 messageSize=1024 {_TWO} post_quantum=true "
-    "forward_secrecy=true",
-    f"{_SENSOR} link=ble powerSave=true interval=10s messageSize=32 {_PLAIN} downlink_delay=2s "
-    "connectionInterval=100ms,250ms,500ms,1s,2s",
+    f"{_ONCE} link=lr-wpan history=any framing=any messageSize=128,256,1024,4096",
+    f"{_ONCE} link=ble recordSize=line filter=any window=512,2KiB,8KiB,16KiB",
+    f"{_ONCE} link=ble,lr-wpan,bluetooth objective=time messageSize=128,256,1024,4096",
+    f"{_ONCE} link=ble trust_link=true framing=any",
+    f"{_ONCE} link=lr-wpan authenticated_peers=true forward_secrecy=true",
+    f"{_ONCE} link=ble post_quantum=true forward_secrecy=true",
+    f"{_ONCE} link=ble,lr-wpan powerSave=any sleep=none,light",
+    f"{_ONCE} link=lr-wpan session=dtls1.3,dtls1.2,oscore auth=rpk,cert "
+    "signature=ecdsa-p256,ed25519 keyExchange=ecdh-p256,x25519",
+    f"{_SENSOR} link=ble powerSave=true interval=10s downlink_delay=2s "
+    "connectionInterval=500ms,2s peripheralLatency=0,3",
     f"{_SENSOR} link=lr-wpan powerSave=true interval=5s deadline=1min downlink_delay=10s "
-    "compress=none,lz4 cipher=aes-128-ccm-8 pollInterval=1s,2s,5s,10s,30s",
-    f"{_SENSOR} link=ble,lr-wpan interval=1min sleep=any compress=none,lz4 cipher=aes-128-gcm "
-    "messageSize=32,256",
-    f"{_SENSOR} link=lr-wpan powerSave=true interval=10s sleep=light,deep messageSize=32,256 "
-    "compress=none cipher=aes-128-ccm-8 session=dtls1.3,dtls1.2,oscore auth=rpk resume=any",
-    f"{_ESP32} interval=1min reading=128 messageSize=128 {_PLAIN} sleep=light,deep "
-    "listenInterval=1,3,10,50",
-    f"{_ESP32} interval=10min reading=128 messageSize=128 {_PLAIN} sleep=deep "
-    "session=tls1.3,dtls1.3 auth=cert resume=any signature=ecdsa-p256,ed25519 "
-    "keyExchange=ecdh-p256,x25519",
-    f"{_ONCE} link=ble,lr-wpan messageSize=128,256,512,1024,4096",
+    "pollInterval=1s,5s,10s,30s",
+    f"{_SENSOR} link=lr-wpan powerSave=true interval=10s sleep=light,deep "
+    "session=dtls1.3,dtls1.2,oscore auth=rpk resume=any",
+    f"{_ESP32} interval=1min reading=128 powerSave=true sleep=light,deep listenInterval=1,10,50",
 )
 
 
@@ -74,8 +61,7 @@ def main(arguments: list[str]) -> int:
         case = dict(word.split("=") for word in CASES[number - 1].split())
         found = compare(case, options.out / str(number))
         share = found["advice_cpu_s"] / found["sweep_cpu_s"]
-        is_quick = share <= MOST_TIME_SHARE or found["candidates"] < MANY_CANDIDATES
-        passed = passed and found["excess"] <= MOST_EXCESS and is_quick
+        passed = passed and found["excess"] <= MOST_EXCESS and share <= MOST_TIME_SHARE
         cells = (found["candidates"], found["runs"], f"{found['excess']:.2%}", f"{share:.1%}")
         print(f"| {number} | {' | '.join(map(str, cells))} |", flush=True)
     return 0 if passed else 1
