@@ -134,6 +134,15 @@ def test_longer_intervals_save_joules(transfer, link, option):
     assert watts[0] > watts[1] > watts[2]
 
 
+@pytest.mark.parametrize("protocol", ["raw", "coap"])
+@pytest.mark.parametrize("seconds", [0.5, 1, 4])
+def test_the_first_message_waits_for_one_connection_event(transfer, seconds, protocol):
+    """Set-up ends in an event, and leaves nothing in the queues for the next."""
+    slow = {"powerSave": True, "connectionInterval": f"{seconds}s"}
+    result = transfer(**BOARDS["ble"], **slow, size=50, protocol=protocol)
+    assert result["delivery_time_s"] == pytest.approx(seconds, abs=0.005)
+
+
 @pytest.mark.parametrize(
     ("link", "distances"), [("bluetooth", (2, 10, 15, 20, 25)), ("ble", (2, 15, 20, 25, 30, 35))]
 )

@@ -135,7 +135,7 @@ def _describe(column: str) -> tuple[str, str]:
 
 
 def _join(entry: Entry, names: Sequence[str]) -> str:
-    return ", ".join(entry.option(name) or "-" for name in names)
+    return ", ".join(entry.option(name) for name in names)
 
 
 def _keep_first(marks: Sequence[Mark], part: str, most: int) -> list[Mark]:

@@ -56,7 +56,7 @@ class Entry:
         return {run.outcome for run in self.runs if run.problem is None} == {"delivered"}
 
     def option(self, name: str) -> str:
-        return to_text(self.combination.options.get(name, ""))
+        return to_text(self.combination.options.get(name, "default"))
 
     def number_of(self, name: str) -> tuple[float, str] | None:
         """An option's value with its unit. The scenario's own spelling settles what it means."""
@@ -147,7 +147,7 @@ class Findings:
 
     def label(self, entry: Entry, without: str | None = None) -> str:
         """The values that tell it from the others."""
-        return ", ".join(entry.option(name) or "-" for name in self.varied if name != without)
+        return ", ".join(entry.option(name) for name in self.varied if name != without)
 
     def _read(self, number: int, combination: table.Combination) -> Entry:
         entry = Entry(number, combination)

@@ -124,7 +124,10 @@ class DatagramSender : public MessageSender
   private:
     void Probe()
     {
-        m_socket->Send(ToPacket(Bytes{PROBE}));
+        if (m_pacer.MayProbe())
+        {
+            m_socket->Send(ToPacket(Bytes{PROBE}));
+        }
         m_probe = Simulator::Schedule(Seconds(1), &DatagramSender::Probe, this);
     }
 

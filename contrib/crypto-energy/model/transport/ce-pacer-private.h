@@ -39,6 +39,12 @@ class Pacer
     /// \return whether no datagram still waits for the next hop's address, outside of all queues
     bool MayRest();
 
+    /**
+     * Ask once a second while no probe has been answered. On a slow link the last probe or its
+     * answer may still be queued; more of them would outlast the set-up, and delay the data.
+     */
+    bool MayProbe();
+
     /// \return the packets that may be queued at present
     uint32_t GetLimit() const;
 
@@ -59,6 +65,7 @@ class Pacer
     std::function<void()> m_wake;
     uint32_t m_limit{2};
     bool m_waiting{false};
+    uint32_t m_secondsToProbe{1};
     EventId m_event;
 };
 

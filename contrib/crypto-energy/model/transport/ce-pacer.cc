@@ -24,6 +24,8 @@ namespace
 {
 /// Twice the frames in an 802.11n aggregate.
 constexpr uint32_t MAX_LIMIT = 128;
+/// Queues that other traffic keeps busy hold a probe back for no longer than this.
+constexpr uint32_t MAX_PROBE_GAP_S = 30;
 } // namespace
 
 Pacer::Pacer(Ptr<Node> node,
@@ -70,6 +72,17 @@ bool
 Pacer::MayRest()
 {
     return (!IsResolving() && !IsDiscovering()) || Postpone();
+}
+
+bool
+Pacer::MayProbe()
+{
+    if (--m_secondsToProbe != 0 && GetBacklog() != 0)
+    {
+        return false;
+    }
+    m_secondsToProbe = MAX_PROBE_GAP_S;
+    return true;
 }
 
 bool

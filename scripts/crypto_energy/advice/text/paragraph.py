@@ -26,7 +26,8 @@ def name(advice: Document, choice: Document) -> str:
     words = name_choice(*(choice[key] for key in ("compress", "cipher", "mac", "message_bytes")))
     its, ours = choice.get("settings", {}), advice["choice"].get("settings", {})
     changed = [option for option in {**ours, **its} if its.get(option) != ours.get(option)]
-    return ", ".join([words, *(f"--{n}={its[n]}" if n in its else f"no --{n}" for n in changed)])
+    settings = (f"--{n}={its[n]}" if n in its else f"default --{n}" for n in changed)
+    return ", ".join([words, *settings])
 
 
 def amount(advice: Document, figure: str, value: float) -> str:

@@ -92,7 +92,10 @@ class CoapSender : public MessageSender
     void Ping()
     {
         m_wait.Begin(m_setup.node);
-        m_socket->Send(ToPacket(m_client.MakePing()));
+        if (m_pacer.MayProbe())
+        {
+            m_socket->Send(ToPacket(m_client.MakePing()));
+        }
         m_connecting = Simulator::Schedule(Seconds(1), &CoapSender::Ping, this);
     }
 
