@@ -62,14 +62,15 @@ It chooses the cipher by the same total, for the size after compression, with pa
 
 **What it knows of a compressor** is in the registry's ``CompressorInfo``:
 
-=================== ======= ========================================================================
-Member              Default Meaning
-=================== ======= ========================================================================
-``isInDefaultSet``  true    the set ``default`` holds it
-``isThorough``      true    it has entropy coding, so it gains from frequent bytes as well as repeats
-``skipsAhead``      false   it can pass over a short sample of text, so others are sampled first
-``typicalRatios``   none    the table of step 3; without it the policy starts from zlib-6's, and warns
-=================== ======= ========================================================================
+===================== ======= ======================================================================
+Member                Default Meaning
+===================== ======= ======================================================================
+``isInDefaultSet``    true    the set ``default`` holds it
+``isDefaultIfPriced`` false   the scenario adds it to that set if the receiver's profile prices it
+``isThorough``        true    it has entropy coding, so it gains from frequent bytes as well as repeats
+``skipsAhead``        false   it can pass over a short sample of text, so others are sampled first
+``typicalRatios``     none    the table of step 3; without it the policy starts from zlib-6's, and warns
+===================== ======= ======================================================================
 
 ``MeasureRatios`` fills one curve of the table from data: the mean over six evenly spaced pieces of
 each length from 64 bytes to 256 KiB. ``crypto-energy-ratios`` prints the rows of the built-in
