@@ -144,6 +144,28 @@ def test_the_first_message_waits_for_one_connection_event(transfer, seconds, pro
 
 
 @pytest.mark.parametrize(
+    "session",
+    [
+        {"keyExchange": "x25519", "cipher": "aes-128-gcm"},
+        {"session": "dtls1.2", "auth": "rpk"},
+        {"session": "dtls1.3", "auth": "cert"},
+        {"session": "tls1.3", "protocol": "mqtt"},
+        {"session": "oscore", "protocol": "coap", "auth": "rpk"},
+    ],
+    ids=lambda options: options.get("session", "key-exchange"),
+)
+def test_a_long_interval_makes_no_handshake_repeat_itself(transfer, session):
+    """Without latency each step waits for one event, so both runs have as many empty packets."""
+    options = {**BOARDS["ble"], **session, "size": 50, "peripheralLatency": 0}
+    quick, slow = (transfer(**options, connectionInterval=each) for each in ("1s", "4s"))
+    assert slow["key_exchange_retries"] == 0
+    assert (slow["handshake_bytes"], slow["air_bytes"]) == (
+        quick["handshake_bytes"],
+        quick["air_bytes"],
+    )
+
+
+@pytest.mark.parametrize(
     ("link", "distances"), [("bluetooth", (2, 10, 15, 20, 25)), ("ble", (2, 15, 20, 25, 30, 35))]
 )
 def test_distance_costs_time_and_joules_smoothly(transfer, link, distances):

@@ -259,8 +259,8 @@ CreateProtocolTransport(const TransferOptions& options, const TransferLink& link
         transport->GetAttribute("AckTimeout", timeout);
         if (timeout.Get() == Seconds(2))
         {
-            const Time roundTrip = Min(2 * link.GetLongestAnswerDelay(), Hours(1));
-            transport->SetAttribute("AckTimeout", TimeValue(Max(timeout.Get(), roundTrip)));
+            const Time wait = Min(link.GetAnswerTimeout(timeout.Get()), Hours(1));
+            transport->SetAttribute("AckTimeout", TimeValue(wait));
         }
     }
     else if (settings.name == "mqtt")

@@ -21,10 +21,9 @@ InstallKeyExchange(const TransferOptions& options,
     {
         return;
     }
-    // A request and its answer may each wait for a pause to end.
     SuggestDefault(options,
                    "ns3::cryptoenergy::KeyExchangeInitiator::RetryInterval",
-                   TimeValue(Max(Seconds(1), 2 * link.GetLongestAnswerDelay())));
+                   TimeValue(link.GetAnswerTimeout(Seconds(1))));
     KeyExchangeHelper helper(options.keyExchange);
     helper.SetAttribute("RekeyInterval", TimeValue(options.rekeyInterval));
     helper.Install(sender, sink);

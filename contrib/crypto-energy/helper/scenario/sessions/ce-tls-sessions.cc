@@ -59,10 +59,9 @@ InstallTls(const TransferOptions& options,
            Ptr<Application> sender,
            Ptr<Application> sink)
 {
-    // A flight and its answer may each wait for a pause to end.
     SuggestDefault(options,
                    "ns3::cryptoenergy::TlsSession::RetransmissionTimeout",
-                   TimeValue(Max(Seconds(1), 2 * link.GetLongestAnswerDelay())));
+                   TimeValue(link.GetAnswerTimeout(Seconds(1))));
     const uint32_t size =
         GetDatagramSize(GetInnerMtu(options, link), link.GetSinkAddress(0).value_or(Address()));
     SuggestDefault(options, "ns3::cryptoenergy::TlsSession::DatagramSize", UintegerValue(size));

@@ -114,6 +114,14 @@ TransferLink::GetLongestAnswerDelay() const
     return GetLongestPause();
 }
 
+Time
+TransferLink::GetAnswerTimeout(Time usual) const
+{
+    // A request and its answer may each wait for a sleeper. The third delay leaves room for their
+    // time on air, and for timers that fire early at random.
+    return Max(usual, 3 * GetLongestAnswerDelay());
+}
+
 std::vector<DropSource>
 TransferLink::GetDropSources() const
 {

@@ -103,6 +103,9 @@ class TransferLink
     /// \return how long an answer that is due may wait for a sleeper; by default the longest pause
     virtual Time GetLongestAnswerDelay() const;
 
+    /// \return the wait before a request is repeated: \p usual, unless the link's sleep needs more
+    Time GetAnswerTimeout(Time usual) const;
+
     virtual std::vector<DropSource> GetDropSources() const;
 
     /// \return one line for each broken algorithm that the link uses

@@ -72,6 +72,9 @@ class BleLink : public PiconetLink
         SuggestDefault(options,
                        "ns3::cryptoenergy::BluetoothNetDevice::MaxPackets",
                        UintegerValue(MAX_PACKETS));
+        SuggestDefault(options,
+                       "ns3::TcpSocket::ConnTimeout",
+                       TimeValue(Seconds(3) + 2 * GetPause(options)));
     }
 
     std::optional<Address> GetSinkAddress(uint16_t port) const override
