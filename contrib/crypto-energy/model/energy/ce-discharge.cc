@@ -116,7 +116,7 @@ Discharge::DescribeSag(const Flow& flow) const
     const double charge = GetCharge();
     const std::string opening = "with " + std::to_string(std::lround(100 * charge)) +
                                 "% of its charge left, the cell " + Quote(m_cell->name);
-    const std::string need = "below the " + FormatQuantity(m_lowestV, "V") + " that are needed; ";
+    const std::string need = "but over " + FormatQuantity(m_lowestV, "V") + " are needed; ";
     if (const double openV = m_cell->volts.At(charge); openV < m_lowestV)
     {
         return opening + " has " + FormatQuantity(openV, "V") + ", " + need +
