@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from crypto_energy import RunError, runs
 from launcher import workspace
 
 IDEAL = json.loads((workspace.ROOT / "contrib/crypto-energy/profiles/ideal.json").read_text())
@@ -132,6 +133,34 @@ def test_check_goes_on_after_what_is_no_run(transfer):
     *bad, good = check(transfer, [["--help"], ["--list"], ["--check=-"], [1], "x", ["-\0"], []])
     assert [set(verdict) - {"option"} for verdict in bad] == [{"error"}] * 6
     assert good["options"]["link"] == "wifi-adhoc"
+
+
+def test_check_answers_each_array_before_it_gets_the_next(transfer):
+    with runs.checking() as ask:
+        (first,) = ask([{"cipher": "AES-128-GCM", "ns3::TcpSocket::DelAckCount": 1}])
+        assert ask([]) == []
+        refused, plain = ask([{"link": "]\n"}, {}])
+    assert (first.options["cipher"], refused.blamed) == ("aes-128-gcm", "link")
+    assert [plain] == runs.check([{}])
+
+
+def test_check_refuses_what_follows_an_array_and_is_none(transfer):
+    result = subprocess.run(
+        [transfer.executable, "--check=-"], input="[] x", text=True, capture_output=True
+    )
+    assert (result.returncode, json.loads(result.stdout)) == (1, [])
+    assert "cannot be read as JSON" in result.stderr
+
+
+def test_a_check_that_dies_says_why(tmp_path, monkeypatch):
+    program = tmp_path / "program"
+    program.write_text("#!/bin/sh\necho out of memory >&2\nexit 9\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("CRYPTO_ENERGY_PROGRAM", str(program))
+    with runs.checking() as ask:
+        for _ in range(2):  # The second request meets a closed pipe.
+            with pytest.raises(RunError, match="exit status 9: out of memory"):
+                ask([{}])
 
 
 @pytest.mark.parametrize("text", ["", "[[", "{}"])

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from crypto_energy import files
+from crypto_energy import files, runs
 from crypto_energy.advice import advisor, document, question, text
 from crypto_energy.advice.bench import Bench, Runner
 from crypto_energy.errors import Error
@@ -70,9 +70,9 @@ def main(arguments: list[str]) -> int:
 def compare(case: Mapping[str, str], out: Path) -> dict[str, float]:
     """The advice starts from nothing, and its time includes its repeats and comparisons."""
     started_s = _cpu_s()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, runs.checking() as check:
         runner = Runner(Path(scratch), Execution(), DEFAULT_TIMEOUT_S)
-        answer = advisor.answer(question.pose(case, runner), runner)
+        answer = advisor.answer(question.pose(case, runner, check), runner)
         text.to_text(document.of_answer(answer))
     advice_s = _cpu_s() - started_s
     least, sweep_s, candidates = _sweep(case, out)
@@ -88,7 +88,7 @@ def compare(case: Mapping[str, str], out: Path) -> dict[str, float]:
 def _sweep(case: Mapping[str, str], out: Path) -> tuple[float, float, int]:
     """The least cost of all candidates with one seed, their runs' CPU time, and their number."""
     runner = Runner(out, Execution(), DEFAULT_TIMEOUT_S)
-    posed = question.pose(case, runner)
+    posed = question.pose(case, runner, runs.check)
     bench = Bench(runner, posed.workload, posed.request.seeds)
     designs = posed.space.list_all()
     started_s, known, done = _cpu_s(), len(runner.records), runner.executed

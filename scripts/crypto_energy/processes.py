@@ -1,14 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Programs in processes of their own, with no shell."""
 
+import contextlib
 import os
 import signal
 import subprocess
+import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from .errors import RunError
 
@@ -64,14 +67,7 @@ class Processes:
     ) -> Ended:
         """Wait for `command`. Raises RunError if it cannot be started."""
         started = time.monotonic()
-        pipe = subprocess.PIPE
-        try:
-            child = subprocess.Popen(
-                command, cwd=cwd, env=copy_environment(), stdin=pipe, stdout=pipe, stderr=pipe
-            )
-        except (OSError, ValueError) as error:
-            raise RunError(f"{command[0]} cannot be started: {error}") from None
-        with child:
+        with _start(command, cwd, subprocess.PIPE) as child:
             with self._lock:
                 self._running.add(child)
                 if self._stopped:
@@ -84,9 +80,7 @@ class Processes:
                 child.kill()
                 with self._lock:
                     self._running.remove(child)
-        complaint = errors.decode(errors="replace").strip()[-_COMPLAINT_CHARACTERS:]
-        elapsed_s = time.monotonic() - started
-        return Ended(child.returncode, output.decode(errors="replace"), complaint, elapsed_s)
+        return _describe_end(child.returncode, output, errors, started)
 
     def stop(self) -> None:
         """Kill those that run, and any that start later."""
@@ -94,6 +88,53 @@ class Processes:
             self._stopped = True
             for child in self._running:
                 child.kill()
+
+
+@contextlib.contextmanager
+def converse(command: Sequence[str | Path], last_line: bytes) -> Iterator[Callable[[bytes], Ended]]:
+    """Keep `command` running, and give a function that has it answer one request.
+
+    An answer ends with `last_line`, and has the status 0 unless the process has failed.
+    """
+    with tempfile.TemporaryFile() as errors, _start(command, None, errors) as child:
+
+        def ask(request: bytes) -> Ended:
+            assert child.stdin
+            assert child.stdout
+            started, lines = time.monotonic(), []
+            with contextlib.suppress(BrokenPipeError):  # Its end is reported below.
+                child.stdin.write(request)
+                child.stdin.flush()
+            for line in child.stdout:
+                lines.append(line)
+                if line == last_line:
+                    return _describe_end(0, b"".join(lines), b"", started)
+            status = child.wait()
+            errors.seek(0)
+            return _describe_end(status, b"".join(lines), errors.read(), started)
+
+        try:
+            yield ask
+        finally:
+            child.kill()
+            child.communicate()  # Unlike closing, this puts up with a request that was not read.
+
+
+def _start(
+    command: Sequence[str | Path], cwd: Path | None, errors: int | IO[bytes]
+) -> subprocess.Popen[bytes]:
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            command, cwd=cwd, env=copy_environment(), stdin=pipe, stdout=pipe, stderr=errors
+        )
+    except (OSError, ValueError) as error:
+        raise RunError(f"{command[0]} cannot be started: {error}") from None
+
+
+def _describe_end(status: int, output: bytes, errors: bytes, started: float) -> Ended:
+    complaint = errors.decode(errors="replace").strip()[-_COMPLAINT_CHARACTERS:]
+    return Ended(status, output.decode(errors="replace"), complaint, time.monotonic() - started)
 
 
 def copy_environment() -> dict[str, str]:

@@ -1,17 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The scenario from Python: one simulation, its catalogue and its check of options."""
 
+import contextlib
 import functools
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from . import programs
 from .errors import InputError, RunError
-from .processes import Processes
+from .processes import Ended, Processes, converse
 from .result import Result
 
 Scalar = str | int | float | bool
@@ -22,6 +23,7 @@ NO_SIMULATION = ("json", "list", "check", "help")
 """Options that would take the result away from standard output."""
 
 _BAD_INPUT_STATUSES = (1, 2)
+_CHECK = "--check=-"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ class Checked:
     """The option that the error is about, if it is about one."""
     link: Mapping[str, Any] = field(default_factory=dict)
     """The link's downlink delay, and its own security."""
+
+
+Check = Callable[[Sequence[Mapping[str, Value]]], list[Checked]]
 
 
 def run(*, timeout_s: float | None = None, **options: Value) -> Result:
@@ -77,13 +82,26 @@ def check(option_sets: Sequence[Mapping[str, Value]], folder: Path | None = None
     for place, options in enumerate(option_sets):
         plugin = [str(value) for name, value in options.items() if name.lower() == "plugin"]
         groups.setdefault("".join(plugin), []).append(place)
+
+    def ask(request: bytes) -> Ended:
+        return Processes().call([programs.scenario(), _CHECK], cwd=folder, stdin=request)
+
     answers: dict[int, Checked] = {}
     for places in groups.values():
-        answers.update(zip(places, _check([option_sets[p] for p in places], folder), strict=True))
+        answers.update(zip(places, _check([option_sets[p] for p in places], ask), strict=True))
     return [answers[place] for place in range(len(option_sets))]
 
 
-def _check(option_sets: Sequence[Mapping[str, Value]], folder: Path | None) -> list[Checked]:
+@contextlib.contextmanager
+def checking() -> Iterator[Check]:
+    """Give check() for many calls with the same plug-ins, which one process then answers."""
+    with converse([programs.scenario(), _CHECK], last_line=b"]\n") as ask:
+        yield functools.partial(_check, ask=ask)
+
+
+def _check(
+    option_sets: Sequence[Mapping[str, Value]], ask: Callable[[bytes], Ended]
+) -> list[Checked]:
     request = json.dumps([to_arguments(options) for options in option_sets], ensure_ascii=False)
     return [
         Checked(
@@ -93,7 +111,7 @@ def _check(option_sets: Sequence[Mapping[str, Value]], folder: Path | None) -> l
             a.get("option"),
             a.get("link", {}),
         )
-        for a in _ask(["--check=-"], cwd=folder, stdin=request.encode(errors="surrogateescape"))
+        for a in _read_json(ask(request.encode(errors="surrogateescape")))
     ]
 
 
@@ -117,9 +135,12 @@ def to_arguments(options: Mapping[str, Value]) -> list[str]:
     return [f"--{name}={to_text(to_scalar(name, value))}" for name, value in options.items()]
 
 
-def _ask(arguments: Sequence[str], **how: Any) -> Any:
-    """Return the JSON that the scenario prints."""
-    ended = Processes().call([programs.scenario(), *arguments], **how)
+def _ask(arguments: Sequence[str], timeout_s: float | None = None) -> Any:
+    return _read_json(Processes().call([programs.scenario(), *arguments], timeout_s=timeout_s))
+
+
+def _read_json(ended: Ended) -> Any:
+    """Return what the scenario has printed."""
     if ended.status in _BAD_INPUT_STATUSES and ended.complaint:
         raise InputError(ended.complaint.removeprefix(f"{programs.SCENARIO}: "))
     if ended.failure:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .. import runs
 from ..errors import InputError
 from ..report.outputs import REPORT, RESULTS
 from ..sweeps.engine import Execution
@@ -56,9 +57,9 @@ def find_advice(
     if out is not None:
         for name in (document.FILE_NAME, RESULTS, REPORT):
             require_no_input(out / name, arguments)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, runs.checking() as check:
         runner = Runner(out or Path(scratch), execution, read_timeout(timeout_s))
-        answer = advisor.answer(question.pose(arguments, runner), runner)
+        answer = advisor.answer(question.pose(arguments, runner, check), runner)
     advice = document.of_answer(answer)
     if out is not None:
         from . import outputs  # It loads matplotlib.

@@ -35,7 +35,7 @@ class Question:
     """The algorithms that the scenario refuses on these devices, and why."""
 
 
-def pose(arguments: Mapping[str, Any], runner: Runner) -> Question:
+def pose(arguments: Mapping[str, Any], runner: Runner, check: runs.Check) -> Question:
     """Raises InputError for what cannot be simulated, and UnmetError if nothing is secure."""
     catalogue = runs.catalogue(**{n: v for n, v in arguments.items() if n == "plugin" and v})
     request = read_request(arguments, (option["name"] for option in catalogue["options"]))
@@ -46,7 +46,7 @@ def pose(arguments: Mapping[str, Any], runner: Runner) -> Question:
 
     def make_space(sizes: Sequence[int], usual: int) -> Space:
         always = levers.list_usual(compressors, suites, sizes, usual)
-        return Space(request, catalogue, conditions, [*optional, *always])
+        return Space(request, catalogue, conditions, [*optional, *always], check)
 
     # The message sizes depend on the payload, which only a run can tell.
     named = [read_bytes("messageSize", size) for size in request.named.get("messageSize", ())]

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .. import runs
 from ..errors import InputError
-from ..runs import Checked
+from ..runs import Check, Checked
 from . import protection
 from .algorithms import NONE
 from .choices import CIPHER, COMPRESS, SIZE, Choice, Lever, Options, Value
@@ -86,11 +85,12 @@ class Space:
         catalogue: Mapping[str, Any],
         conditions: Options,
         levers: Iterable[Lever],
+        check: Check,
     ) -> None:
         given = {lever.name: lever for lever in levers}
         self.levers = {lever.name: given[lever.name] for lever in TABLE if lever.name in given}
         """The open ones, in the order of the search."""
-        self._request, self._catalogue = request, catalogue
+        self._request, self._catalogue, self._check = request, catalogue, check
         self._conditions = {n: v for n, v in conditions.items() if n not in self.levers}
         self._known = {option["name"]: option for option in catalogue["options"]}
         self._links = {n: e["name"] for e in catalogue["links"] for n in (e["name"], *e["aliases"])}
@@ -138,7 +138,7 @@ class Space:
         """Two spellings of one run give the same design."""
         new = list(dict.fromkeys(choice for choice in choices if choice not in self._designs))
         points = [self._to_options(choice) for choice in new]
-        answers = runs.check(points) if points else []
+        answers = self._check(points) if points else []
         for choice, options, checked in zip(new, points, answers, strict=True):
             design = self._judge(choice, options, checked)
             if checked.error is None:

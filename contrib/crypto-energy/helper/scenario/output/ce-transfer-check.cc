@@ -41,7 +41,14 @@ ReadLists(const std::string& path)
     json lists;
     try
     {
-        lists = json::parse(path == "-" ? std::cin : file);
+        if (path == "-")
+        {
+            std::cin >> lists; // which stops at the array's end, and leaves the next one
+        }
+        else
+        {
+            lists = json::parse(file);
+        }
     }
     catch (const std::exception& error) // from the parser, or from reading a folder
     {
@@ -120,13 +127,9 @@ Check(const json& list, const std::shared_ptr<InputCache>& cache)
     }
 }
 
-} // namespace
-
 void
-CheckArgumentLists(const std::string& path, std::ostream& os)
+WriteVerdicts(const json& lists, const std::shared_ptr<InputCache>& cache, std::ostream& os)
 {
-    const json lists = ReadLists(path);
-    const auto cache = std::make_shared<InputCache>();
     os << '[';
     const char* separator = "\n";
     for (const json& list : lists)
@@ -135,7 +138,20 @@ CheckArgumentLists(const std::string& path, std::ostream& os)
         os << separator << Check(list, cache).dump(-1, ' ', false, json::error_handler_t::replace);
         separator = ",\n";
     }
-    os << "\n]\n";
+    os << "\n]\n" << std::flush;
+}
+
+} // namespace
+
+void
+CheckArgumentLists(const std::string& path, std::ostream& os)
+{
+    const auto cache = std::make_shared<InputCache>();
+    WriteVerdicts(ReadLists(path), cache, os);
+    while (path == "-" && os && !(std::cin >> std::ws).eof())
+    {
+        WriteVerdicts(ReadLists(path), cache, os);
+    }
 }
 
 } // namespace ns3::cryptoenergy
