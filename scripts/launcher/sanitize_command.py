@@ -19,6 +19,7 @@ def main(arguments: list[str]) -> int:
     )
     words = parser.parse_args(arguments).words or [""]
     os.environ.setdefault("UBSAN_OPTIONS", "print_stacktrace=1")
+    os.environ.setdefault("LSAN_OPTIONS", f'suppressions="{_PROJECT / "leaks.supp"}"')
     with workspace.locked("sanitize.lock"):
         sanitizers.build(_PROJECT, _BUILD)
         jobs = {**module_tests.suites(_PROGRAMS), **module_tests.examples(_PROGRAMS)}

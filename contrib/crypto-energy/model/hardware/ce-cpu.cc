@@ -292,7 +292,7 @@ void
 Cpu::DoDispose()
 {
     m_powered = false;
-    m_wakingEnd.Cancel();
+    std::exchange(m_wakingEnd, {}).Cancel(); // Its callback may hold the node.
     for (Unit* unit : {&m_cores, &m_accelerator})
     {
         for (Job& job : unit->running)

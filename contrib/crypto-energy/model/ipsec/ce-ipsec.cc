@@ -178,11 +178,11 @@ Ipsec::DoInitialize()
     {
         ConnectTrace(*stage, "Drop", MakeCallback(&DropCounter::Add, &m_drops));
     }
-    const auto warn = [cpu = Cpu::Of(node)](Ptr<const Packet>, DropReason reason) {
+    const auto warn = [costs = &Cpu::Of(node)->GetCosts()](Ptr<const Packet>, DropReason reason) {
         if (reason == DropReason::Replay)
         {
-            cpu->GetCosts().Warn("IPsec dropped packets that came twice, or after 64 later ones; "
-                                 "if QoS reorders them, protect each flow by its own port");
+            costs->Warn("IPsec dropped packets that came twice, or after 64 later ones; "
+                        "if QoS reorders them, protect each flow by its own port");
         }
     };
     ConnectTrace(*m_unprotecting, "Drop", Callback<void, Ptr<const Packet>, DropReason>(warn));
