@@ -22,7 +22,13 @@ set(ce_ns3_modules
     ${libvirtual-net-device}
     ${libwifi}
 )
-set(ce_ns3_modules_for_tests_and_examples ${libdsdv} ${libdsr} ${libflow-monitor} ${libolsr})
+set(ce_ns3_modules_for_tests_and_examples
+    ${libdsdv}
+    ${libdsr}
+    ${libflow-monitor}
+    ${libnix-vector-routing}
+    ${libolsr}
+)
 
 include(cmake/surroundings.cmake)
 include(cmake/dependencies.cmake)

@@ -84,6 +84,7 @@ class FormatTest : public HardwareTest
         NS_TEST_EXPECT_MSG_EQ(FormatQuantity(7.7142e-6, "J"), "7.714 uJ", "micro");
         NS_TEST_EXPECT_MSG_EQ(FormatQuantity(-1500, "J"), "-1.5 kJ", "negative");
         NS_TEST_EXPECT_MSG_EQ(FormatQuantity(0, "s"), "0 s", "zero");
+        NS_TEST_EXPECT_MSG_EQ(FormatQuantity(86400.4, "s"), "86400 s", "no kiloseconds");
         NS_TEST_EXPECT_MSG_EQ(FormatQuantity(0.99999, "s"), "1 s", "rounded up to the next prefix");
         NS_TEST_EXPECT_MSG_EQ(FormatNumber(0.1 + 0.2), "0.3", "no binary noise");
     }

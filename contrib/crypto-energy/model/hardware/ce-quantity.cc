@@ -231,12 +231,15 @@ FormatQuantity(double value, std::string_view unit)
 {
     constexpr std::array prefixes{"n", "u", "m", "", "k", "M"};
     const double size = std::abs(value) / 0.99995; // 999.95 rounds up to the next prefix
+    const int most = unit == "s" ? 0 : 2;          // Nobody counts in kiloseconds.
     const int power = std::isnormal(size)
-                          ? std::clamp(static_cast<int>(std::floor(std::log10(size) / 3)), -3, 2)
+                          ? std::clamp(static_cast<int>(std::floor(std::log10(size) / 3)), -3, most)
                           : 0;
     const double scaled = value / std::pow(1000, power);
     const int digits = power > -3 && std::abs(scaled) < 1 ? 3 : 4;
-    return Format(scaled, digits) + " " + prefixes.at(power + 3) + std::string(unit);
+    const std::string number =
+        std::abs(scaled) < 1000 ? Format(scaled, digits) : FormatNumber(std::round(scaled));
+    return number + " " + prefixes.at(power + 3) + std::string(unit);
 }
 
 std::string

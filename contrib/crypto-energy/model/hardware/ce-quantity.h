@@ -48,7 +48,7 @@ double ParseDbm(std::string_view text);
 /// \return the value of true, yes, on, 1 or their opposites
 bool ParseFlag(std::string_view text);
 
-/// \return \p value to four digits, with an SI prefix before \p unit: "7.714 uJ"
+/// \return \p value to four digits, with an SI prefix before \p unit: "7.714 uJ", but "86400 s"
 std::string FormatQuantity(double value, std::string_view unit);
 
 /// \return \p value to at most 15 digits, without trailing zeros

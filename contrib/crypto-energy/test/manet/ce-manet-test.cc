@@ -8,6 +8,7 @@
 #include "ns3/ce-ipsec.h"
 #include "ns3/ce-tls-helper.h"
 #include "ns3/ipv4-raw-socket-factory.h"
+#include "ns3/nix-vector-helper.h"
 #include "ns3/on-off-helper.h"
 
 #include <set>
@@ -214,6 +215,16 @@ class ManetTest : public MethodTest<ManetTest>
             "would bypass its security");
     }
 
+    void NixVectorRouting()
+    {
+        const NetDeviceContainer secured =
+            WifiSecurityHelper("ccmp", "passphrase").Install(MakeTestWifi(1));
+        InternetStackHelper stack;
+        stack.SetRoutingHelper(Ipv4NixVectorHelper());
+        stack.Install(secured.Get(0)->GetNode());
+        CE_EXPECT_CONFIG_ERROR(RunFor(Seconds(1)), "nix-vector routing would crash");
+    }
+
     void DsrAfterIpsec()
     {
         Manet manet(Manet::Stand(2, 2), "none", "ipsec");
@@ -322,6 +333,7 @@ class ManetTestSuite : public TestSuite
         AddTestCase(new T("AODV hears of broken links", &T::AodvHearsOfBrokenLinks));
         AddTestCase(new T("AODV's floods end", &T::FloodEnds));
         AddTestCase(new T("the stock device is used under security", &T::StockDeviceInUse));
+        AddTestCase(new T("nix-vector routing is refused", &T::NixVectorRouting));
         AddTestCase(new T("DSR is installed after IPsec", &T::DsrAfterIpsec));
         AddTestCase(new T("nothing joins a node during the run", &T::NothingJoinsDuringRun));
         AddTestCase(new T("IPsec's policy for ICMP and raw sockets", &T::IcmpAndRawPackets));
