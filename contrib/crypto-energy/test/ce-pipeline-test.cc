@@ -57,6 +57,18 @@ class PipelineTest : public MethodTest<PipelineTest>
         NS_TEST_EXPECT_MSG_EQ(verdicts, "ynyynynnyyynn", "which were fresh");
     }
 
+    /// Any ASCII trace enables printing, which ns-3 allows only before the first packet.
+    void UidWhilePrinting()
+    {
+        Packet::EnablePrinting();
+        const Packet plain(10);
+        const Ptr<Packet> sealed = ToPacket(AsBytes("sealed"));
+        CopyTags(plain, *sealed);
+        NS_TEST_EXPECT_MSG_EQ(sealed->GetUid(), plain.GetUid(), "uid");
+        NS_TEST_EXPECT_MSG_EQ(ToHex(ToBytes(*sealed)), ToHex(AsBytes("sealed")), "content");
+        NS_TEST_EXPECT_MSG_EQ(sealed->ToString(), "Payload (size=6)", "as it is printed");
+    }
+
     void Stage()
     {
         const auto node = CreateObject<Node>();
@@ -140,6 +152,7 @@ class PipelineTestSuite : public TestSuite
     PipelineTestSuite()
         : TestSuite("crypto-energy-pipeline", Type::UNIT)
     {
+        AddTestCase(new PipelineTest("a packet keeps its uid", &PipelineTest::UidWhilePrinting));
         AddTestCase(new PipelineTest("replay window", &PipelineTest::Replay));
         AddTestCase(
             new PipelineTest("a stage is bounded, in order and keeps tags", &PipelineTest::Stage));

@@ -62,11 +62,12 @@ ToPacket(ByteView bytes)
 void
 CopyTags(const Packet& from, Packet& to)
 {
-    // An emptied copy keeps the uid and every packet tag, even those without a constructor.
+    // Only a copy keeps the uid, by which AODV knows a broadcast, and the packet tags that have no
+    // constructor. With printing enabled it loses the uid if it is ever empty.
     const Ptr<Packet> tagged = from.Copy();
     tagged->RemoveAllByteTags();
-    tagged->RemoveAtStart(tagged->GetSize());
     tagged->AddAtEnd(&to);
+    tagged->RemoveAtStart(from.GetSize());
     for (auto tags = from.GetByteTagIterator(); tags.HasNext();)
     {
         if (const auto tag = ReadTag(tags.Next()))

@@ -58,7 +58,7 @@ Bytes ToBytes(const Packet& packet);
 /// \return a new packet that holds \p bytes
 Ptr<Packet> ToPacket(ByteView bytes);
 
-/// Give \p to the packet tags and byte tags of \p from; each byte tag then covers all of it.
+/// Give \p to the uid and the tags of \p from; each byte tag then covers all of it.
 void CopyTags(const Packet& from, Packet& to);
 
 } // namespace ns3::cryptoenergy

@@ -32,23 +32,6 @@ Encapsulate(Ptr<Packet> packet, uint16_t protocol)
     return packet;
 }
 
-/// \return a packet of \p content, to take the place of \p packet in a frame for \p receiver
-Ptr<Packet>
-Replace(const Packet& packet, ByteView content, Mac48Address receiver)
-{
-    if (!receiver.IsGroup())
-    {
-        return ToPacket(content);
-    }
-    // AODV tells a broadcast that it has already relayed by the UID, which only a copy keeps.
-    const Ptr<Packet> copy = packet.Copy();
-    copy->RemoveAllPacketTags();
-    copy->RemoveAllByteTags();
-    copy->AddAtEnd(ToPacket(content));
-    copy->RemoveAtStart(packet.GetSize());
-    return copy;
-}
-
 } // namespace
 
 /// Protects or opens one frame, with the key that is installed when its turn comes.
@@ -77,7 +60,7 @@ class WifiSecureDevice::Cipher : public PacketTransform
         {
             return {nullptr, {}, DropReason::NoKey};
         }
-        return {Replace(*packet, key->Seal(m_info, ToBytes(*packet)), m_info.receiver),
+        return {ToPacket(key->Seal(m_info, ToBytes(*packet))),
                 m_device.m_cost->Seal(packet->GetSize())};
     }
 
@@ -101,7 +84,7 @@ class WifiSecureDevice::Cipher : public PacketTransform
         {
             return {nullptr, std::move(work), *reason};
         }
-        return {Replace(*packet, std::get<Bytes>(opened), m_info.receiver), std::move(work)};
+        return {ToPacket(std::get<Bytes>(opened)), std::move(work)};
     }
 
     uint32_t GetOverhead() const override
