@@ -339,31 +339,39 @@ MessageCodec::Open(const MessageSuite& suite, ByteView message, Result& result)
     }
     const ByteView front = message.Sub(0, message.size() - header.bodySize);
 
-    Bytes body = message.Sub(front.size()).Copy();
+    ByteView sealed = message.Sub(front.size());
     if (const MacInfo* mac = suite.mac)
     {
-        const ByteView covered =
-            message.Sub(0, message.size() - std::min(mac->tagSize, body.size()));
+        const ByteView tag = sealed.Sub(sealed.size() - std::min(mac->tagSize, sealed.size()));
+        const ByteView covered = message.Sub(0, message.size() - tag.size());
         result.steps.push_back({mac, Activity::Authenticate, covered.size(), covered.size()});
-        if (!TakeTrailer(body, mac->tagSize, [&] { return keys->Use(*mac).Compute(covered); }))
+        if (tag.size() < mac->tagSize || tag != keys->Use(*mac).Compute(covered))
+        {
+            return std::nullopt;
+        }
+        sealed = covered.Sub(front.size());
+    }
+    Bytes body;
+    if (const CipherInfo* cipher = suite.cipher)
+    {
+        auto plain = keys->Use(*cipher).Decrypt(MakeNonce(*keys, *cipher, header), front, sealed);
+        result.steps.push_back(
+            {cipher, Activity::Decrypt, sealed.size(), plain ? plain->size() : sealed.size()});
+        if (!plain)
+        {
+            return std::nullopt;
+        }
+        body = std::move(*plain);
+        const size_t padding =
+            cipher->blockSize > 1 && !body.empty() ? std::max<size_t>(body.back(), 1) : 0;
+        if (!TakeTrailer(body, padding, [padding] { return Bytes(padding, padding); }))
         {
             return std::nullopt;
         }
     }
-    if (const CipherInfo* cipher = suite.cipher)
+    else
     {
-        const size_t sealedSize = body.size();
-        auto plain = keys->Use(*cipher).Decrypt(MakeNonce(*keys, *cipher, header), front, body);
-        const bool decrypted = plain.has_value();
-        body = std::move(plain).value_or(std::move(body));
-        result.steps.push_back({cipher, Activity::Decrypt, sealedSize, body.size()});
-        const size_t padding =
-            cipher->blockSize > 1 && !body.empty() ? std::max<size_t>(body.back(), 1) : 0;
-        if (!decrypted ||
-            !TakeTrailer(body, padding, [padding] { return Bytes(padding, padding); }))
-        {
-            return std::nullopt;
-        }
+        body = sealed.Copy();
     }
     if (NeedsCrc(suite) && !TakeTrailer(body, CRC_SIZE, [&] { return GetCrc(front, body); }))
     {

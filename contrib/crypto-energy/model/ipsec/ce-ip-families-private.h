@@ -47,6 +47,11 @@ struct Ipv4Family
 
     static bool IsSubnetBroadcast(const Protocol& ip, Ipv4Address address)
     {
+        // A subnet with a broadcast address has at least two host bits, which are all set in it.
+        if ((address.Get() & 3) != 3)
+        {
+            return false;
+        }
         for (uint32_t i = 0; i < ip.GetNInterfaces(); ++i)
         {
             for (uint32_t j = 0; j < ip.GetNAddresses(i); ++j)

@@ -21,15 +21,6 @@ IsExtensionHeader(uint8_t protocol)
     return protocol == 0 || protocol == 43 || protocol == IPV6_FRAGMENT || protocol == 60;
 }
 
-/// \return \p count bytes of \p packet from \p offset on; fewer if it ends
-Bytes
-PeekAt(const Packet& packet, size_t offset, size_t count)
-{
-    Bytes start(offset + count);
-    start.resize(packet.CopyData(start.data(), start.size()));
-    return ByteView(start).Sub(offset).Copy();
-}
-
 } // namespace
 
 IpPrefix::IpPrefix(Ipv4Address address, uint8_t length)
@@ -92,7 +83,7 @@ IpFlow::Read(const Packet& packet)
     flow.laterFragment = !ipv6 && (ReadBigEndian(bytes.Sub(6, 2)) & 0x1fff) != 0;
     while (ipv6 && IsExtensionHeader(flow.protocol) && !flow.laterFragment)
     {
-        const Bytes extension = PeekAt(packet, flow.headerSize, 4);
+        const Bytes extension = flow.PeekPayload(packet, 0, 4);
         if (extension.size() < 4)
         {
             break;
@@ -102,8 +93,9 @@ IpFlow::Read(const Packet& packet)
         flow.protocol = extension[0];
         flow.headerSize += fragment ? 8 : 8 * (extension[1] + 1);
     }
-    const Bytes transport = PeekAt(packet, flow.headerSize, 4);
-    const ByteView ports = transport;
+    const bool isBeyond = flow.headerSize + 4 > start.size();
+    const Bytes beyond = isBeyond ? flow.PeekPayload(packet, 0, 4) : Bytes();
+    const ByteView ports = isBeyond ? ByteView(beyond) : bytes.Sub(flow.headerSize, 4);
     if ((flow.protocol == TcpL4Protocol::PROT_NUMBER ||
          flow.protocol == UdpL4Protocol::PROT_NUMBER) &&
         !flow.laterFragment && ports.size() == 4)
@@ -112,6 +104,14 @@ IpFlow::Read(const Packet& packet)
         flow.destinationPort = ReadBigEndian(ports.Sub(2));
     }
     return flow;
+}
+
+Bytes
+IpFlow::PeekPayload(const Packet& packet, size_t offset, size_t count) const
+{
+    Bytes start(headerSize + offset + count);
+    start.resize(packet.CopyData(start.data(), start.size()));
+    return ByteView(start).Sub(headerSize + offset).Copy();
 }
 
 IpsecSelector

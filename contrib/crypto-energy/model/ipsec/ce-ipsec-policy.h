@@ -42,6 +42,9 @@ struct IpFlow
     /// \return the flow of \p packet, which starts with its IP header; nothing if that is bad
     static std::optional<IpFlow> Read(const Packet& packet);
 
+    /// \return \p count bytes from \p offset past the headers of \p packet; fewer if it ends
+    Bytes PeekPayload(const Packet& packet, size_t offset, size_t count) const;
+
     Bytes source;
     Bytes destination;
     uint8_t protocol{0};

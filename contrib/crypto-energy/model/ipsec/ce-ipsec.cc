@@ -27,15 +27,6 @@ namespace
 
 using Action = IpsecPolicy::Action;
 
-/// \return \p count bytes from \p offset past the IP header of \p packet; fewer if it ends
-Bytes
-PeekPayload(const Packet& packet, const IpFlow& flow, size_t offset, size_t count)
-{
-    Bytes start(flow.headerSize + offset + count);
-    start.resize(packet.CopyData(start.data(), start.size()));
-    return ByteView(start).Sub(flow.headerSize + offset).Copy();
-}
-
 /// Without it, no protected packet could find its way.
 bool
 IsNeighborDiscovery(const Packet& packet, const IpFlow& flow)
@@ -44,7 +35,7 @@ IsNeighborDiscovery(const Packet& packet, const IpFlow& flow)
     {
         return false;
     }
-    const Bytes type = PeekPayload(packet, flow, 0, 1);
+    const Bytes type = flow.PeekPayload(packet, 0, 1);
     return !type.empty() && type[0] >= Icmpv6Header::ICMPV6_ND_ROUTER_SOLICITATION &&
            type[0] <= Icmpv6Header::ICMPV6_ND_REDIRECTION;
 }
@@ -326,7 +317,7 @@ void
 Ipsec::Receive(Ptr<Packet> packet, Ptr<NetDevice> device)
 {
     const IpFlow flow = IpFlow::Read(*packet).value();
-    const Bytes spi = PeekPayload(*packet, flow, flow.protocol == IpBinding::AH ? 4 : 0, 4);
+    const Bytes spi = flow.PeekPayload(*packet, flow.protocol == IpBinding::AH ? 4 : 0, 4);
     const auto found = std::find_if(m_inbound.begin(), m_inbound.end(), [&](const Entry& entry) {
         const IpsecAssociationConfig& config = entry.policy.association;
         // IPComp has no SPI.
