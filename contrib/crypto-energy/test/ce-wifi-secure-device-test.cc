@@ -289,7 +289,7 @@ class SecureDeviceTest : public MethodTest<SecureDeviceTest>
         for (const uint8_t tos : {0x00, 0xc0})
         {
             const InetSocketAddress to("10.0.0.2", TestNetwork::PORT + tos);
-            const PacketSinkHelper sink(TestNetwork::UDP, to);
+            PacketSinkHelper sink(TestNetwork::UDP, to);
             sinks.push_back(DynamicCast<PacketSink>(sink.Install(network.nodes.Get(1)).Get(0)));
             const auto socket =
                 Socket::CreateSocket(network.nodes.Get(0), TypeId::LookupByName(TestNetwork::UDP));
