@@ -257,7 +257,8 @@ class SecureDeviceTest : public MethodTest<SecureDeviceTest>
         IpsecHelper("aes-128-gcm")
             .Protect({network.nodes.Get(0), Ipv4Address("10.0.0.1")},
                      {network.nodes.Get(1), Ipv4Address("10.0.0.2")});
-        GetVoiceShare(network);
+        NS_TEST_EXPECT_MSG_GT(GetVoiceShare(network), 0.7, "and under IPsec");
+        RunFor(Seconds(1)); // Best effort may get no turn until voice has ended.
         NS_TEST_EXPECT_MSG_NE(Join(CollectWarnings(network.nodes)).find("if QoS reorders them"),
                               std::string::npos,
                               "what voice overtakes falls behind IPsec's window");
