@@ -79,6 +79,8 @@ FORMATS = {
     "signer": [None] * 4 + ["unknown"],
 }
 _BLAMED = re.compile(r"--(\w+)=")
+# A refusal names the option to change, even one that was left out. These can rule out a default.
+_AGAINST_DEFAULTS = ("signature", "mac", "cipher", "filter", "link")
 
 
 def draw_valid(catalogue, seeds, payload):
@@ -92,13 +94,8 @@ def draw_valid(catalogue, seeds, payload):
             blamed = [name for name in _BLAMED.findall(error) if name in options]
             # A missing figure names no option. The default profile has all but those of deep sleep.
             suspects = [n for n in ("sender", "receiver", "accessPoint", "sleep") if n in options]
-            # A default is blamed when the algorithms leave it no suite, or no room in a frame.
             if _BLAMED.search(error):
-                suspects += [n for n in ("signature", "mac", "cipher") if n in options]
-            if not (blamed or suspects) and error.startswith("--messageSize="):
-                options["link"] = "ble"  # Its frames hold any message.
-                assert "ble-advertising" in error, f"{options}: {error}"
-                continue
+                suspects += [n for n in _AGAINST_DEFAULTS if n in options]
             assert blamed or suspects, f"{options}: {error}"
             del options[(blamed or suspects)[0]]
         unchecked = [options for options, _ in refused]

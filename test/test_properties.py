@@ -51,7 +51,7 @@ def test_random_options(transfer, cases, tmp_path, seed):
     result, steps = run_and_check(transfer, options, sent, tmp_path)
 
     # Nor does it matter which outputs are asked for.
-    capture = {} if options["link"] == "none" else {"pcap": tmp_path / "capture"}
+    capture = {} if options.get("link") == "none" else {"pcap": tmp_path / "capture"}
     assert transfer(**options, **capture) == result
 
     # A battery that ends within a step of the sender's power. As each step is as likely as any
