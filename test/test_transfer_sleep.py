@@ -57,6 +57,21 @@ def test_a_battery_can_die_in_the_boot(transfer):
     assert result["nodes"][0]["battery_loss_j"] == pytest.approx(1e-3)
 
 
+@pytest.mark.slow
+def test_a_late_packet_for_a_sleeper_does_not_keep_the_run_going(transfer):
+    # With this seed a reading is lost, and a packet reaches a wired sender in its last sleep.
+    options = (
+        "link=wifi-downlink wifiStandard=80211ax rate=29.3Mbps distance=150 frameLoss=0.4 "
+        "beaconInterval=30ms accessPoint=nrf52832 ipcomp=on session=dtls1.2 resume=keep "
+        "cookie=true connectionId=4 dtlsRecords=separate cipher=chacha20-poly1305 "
+        "keyExchange=ecdh-p256 sender=arduino-uno senders=3 sleep=deep receiverSleep=none "
+        "payload=sensor size=12 interval=2s compress=auto skipAhead=false readingEnergy=50uJ "
+        "lifetime=false RngRun=1679208502 stopTime=1000s"
+    )
+    result = transfer(**dict(word.split("=") for word in options.split()))
+    assert (result["reason"], result["messages_lost"]) == ("the rest never arrived", 1)
+
+
 def test_light_sleep_is_for_receivers_and_relays_too(transfer):
     result = transfer(**THREE, link="lr-wpan", hops=2, receiver="nrf52840", receiverSleep="light")
     sender, receiver, relay = (row(node, "cpu", "sleep")["time_s"] for node in result["nodes"])

@@ -29,6 +29,13 @@ constexpr double DRAIN_CHECK_S = 0.01;
 /// 802.11n retries frames for a depleted station without limit, so that queue never empties.
 constexpr double DEPLETED_PATIENCE_S = 1;
 
+/// What such a node holds, such as a late packet from its wire, waits for its next message, if any.
+bool
+SleepsDeeply(const TransferNode& member)
+{
+    return PowerManager::Of(member.node)->GetState() == PowerState::DeepSleep;
+}
+
 } // namespace
 
 TransferMonitor::TransferMonitor(const TransferOptions& options,
@@ -266,7 +273,7 @@ TransferMonitor::IsAnyCpuBusy() const
 {
     return std::any_of(m_nodes.begin(), m_nodes.end(), [](const TransferNode& member) {
         const auto cpu = Cpu::Of(member.node);
-        return cpu->IsPowered() && cpu->IsBusy();
+        return cpu->IsPowered() && cpu->IsBusy() && !SleepsDeeply(member);
     });
 }
 
@@ -274,7 +281,7 @@ bool
 TransferMonitor::IsAnyPacketQueued() const
 {
     return std::any_of(m_nodes.begin(), m_nodes.end(), [](const TransferNode& member) {
-        return !PowerManager::Of(member.node)->IsDepleted() &&
+        return !PowerManager::Of(member.node)->IsDepleted() && !SleepsDeeply(member) &&
                NodeBacklog::Of(member.node)->GetPackets() != 0;
     });
 }
